@@ -1,22 +1,21 @@
 """File formats, to and from records."""
 
-import json
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from span_aste_allennlp.formats.columns import Column
+from span_aste_allennlp.formats.entries import Located
+from span_aste_allennlp.formats.labelled import read_labelled
+from span_aste_allennlp.formats.output import whole_file
+from span_aste_allennlp.formats.spreadsheet import write_csv
+from span_aste_allennlp.formats.table import read_table
+from span_aste_allennlp.formats.texts import read_texts
+from span_aste_allennlp.formats.writers import write_jsonl
 
-from span_aste_allennlp.errors import located
-from span_aste_allennlp.formats import hashes
-from span_aste_allennlp.formats.source import Located, filled_lines
-from span_aste_allennlp.records import SENTIMENTS, labels_of, sentiment_named
-
-__all__ = ["Located", "read_labelled"]
-
-
-def read_labelled(path: str | Path, sentiments: Sequence[str] = SENTIMENTS) -> Iterator[Located]:
-    for line, where in filled_lines(path):
-        with located(where):
-            record = json.loads(line) if line.startswith('{"') else hashes.parse(line)
-            labels_of(record, sentiments)
-            for triplet in record["triplets"]:
-                triplet["sentiment"] = sentiment_named(triplet["sentiment"], sentiments)
-        yield Located(record, where)
+__all__ = [
+    "Column",
+    "Located",
+    "read_labelled",
+    "read_table",
+    "read_texts",
+    "whole_file",
+    "write_csv",
+    "write_jsonl",
+]

@@ -1,0 +1,23 @@
+"""The `span-aste` command."""
+
+import argparse
+from collections.abc import Sequence
+
+from span_aste_allennlp.cli import convert, extract, init, inspect, score
+from span_aste_allennlp.jobs import plain_failures
+
+# Each has `register(subparsers)`, and keeps heavy imports inside the function that it runs.
+SUBCOMMANDS = (extract, init, inspect, score, convert)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="span-aste",
+        description="Find targets, opinions and sentiments in text, and work with labelled files.",
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for subcommand in SUBCOMMANDS:
+        subcommand.register(subparsers)
+    with plain_failures():
+        args = parser.parse_args(argv)
+        args.run(args)

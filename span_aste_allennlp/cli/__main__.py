@@ -1,0 +1,3 @@
+from span_aste_allennlp.cli import main
+
+main()

@@ -1,0 +1,39 @@
+"""`span-aste convert`."""
+
+import argparse
+
+from span_aste_allennlp.cli.shared import Subparsers, add_command, add_sentiments_argument
+from span_aste_allennlp.formats import Located, read_labelled, whole_file
+from span_aste_allennlp.formats.writers import LABELLED_FORMATS, format_for, write_labelled
+
+
+def register(subparsers: Subparsers) -> None:
+    parser = add_command(subparsers, "convert", "write labelled data in another format", run)
+    parser.add_argument("input", metavar="IN", help="- for standard input")
+    parser.add_argument("output", metavar="OUT", help="- for standard output")
+    parser.add_argument(
+        "--format",
+        choices=LABELLED_FORMATS,
+        help="default: csv for a .csv file, hashes (####) for a .txt file, else jsonl",
+    )
+    parser.add_argument(
+        "--triplets-only",
+        action="store_true",
+        help="leave out targets and opinions that are in no triplet",
+    )
+    add_sentiments_argument(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    output_format = args.format or format_for(args.output, LABELLED_FORMATS)
+    entries = read_labelled(args.input, args.sentiments)
+    if args.triplets_only:
+        entries = map(_triplets_only, entries)
+    with whole_file(args.output, [args.input]) as stream:
+        write_labelled(entries, stream, output_format)
+
+
+def _triplets_only(entry: Located) -> Located:
+    record = {k: value for k, value in entry.record.items() if k not in ("targets", "opinions")}
+    record["triplets"] = [item for item in record["triplets"] if item["opinion"] is not None]
+    return Located(record, entry.where)

@@ -1,0 +1,41 @@
+"""What the subcommands have in common."""
+
+import argparse
+import json
+from collections.abc import Callable
+from typing import TypeAlias
+
+from span_aste_allennlp.formats import whole_file
+from span_aste_allennlp.records import SENTIMENTS
+
+Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def add_command(
+    subparsers: Subparsers, name: str, summary: str, run: Callable[[argparse.Namespace], None]
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_sentiments_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--sentiments",
+        type=_labels,
+        default=SENTIMENTS,
+        metavar="A,B,C",
+        help=f"the sentiment labels in use (default: {','.join(SENTIMENTS)})",
+    )
+
+
+def print_json(value: object) -> None:
+    with whole_file(None) as stream:
+        print(json.dumps(value, indent=2, ensure_ascii=False), file=stream)
+
+
+def _labels(value: str) -> list[str]:
+    labels = [label.strip() for label in value.split(",") if label.strip()]
+    if not labels:
+        raise argparse.ArgumentTypeError("give labels with commas between, such as good,bad")
+    return labels
