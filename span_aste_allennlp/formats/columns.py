@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.errors import InputError, located
 from span_aste_allennlp.formats.entries import free_name
+from span_aste_allennlp.formats.source import notes
 from span_aste_allennlp.records import Record
 
 Row = list[str]
@@ -38,11 +39,11 @@ Wanted = Mapping[str, Column]
 
 
 def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
-    """The index of the row that names the wanted columns and is fuller than the one above."""
+    """The index of the row that names the wanted columns, under a title or a sparser row."""
     found = [
         index
         for index, row in enumerate(rows)
-        if (index == 0 or _filled(rows[index - 1]) < _filled(row))
+        if (index == 0 or _filled(rows[index - 1]) < max(_filled(row), 2))
         and all(column.positions(row) for column in wanted.values())
     ]
     # A lone "Reviews" may be the title of a table that starts further down.
@@ -101,6 +102,13 @@ class Header:
             if not record[name].strip():
                 del record[name]
         return record
+
+
+def header_at(rows: Sequence[Row], index: int, wanted: Wanted, where: str) -> Header:
+    if not all(map(is_blank, rows[:index])):
+        notes.warning("%s is the header; what is above it is left out", where)
+    with located(where):
+        return Header(rows[index], wanted)
 
 
 def is_blank(row: Row) -> bool:

@@ -5,8 +5,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.formats.columns import Header, Row, Wanted, find_header, is_blank, no_header
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.formats.columns import (
+    Row,
+    Wanted,
+    find_header,
+    header_at,
+    is_blank,
+    no_header,
+)
 from span_aste_allennlp.formats.entries import Located, failure, parse_each
 from span_aste_allennlp.formats.source import Source, notes
 from span_aste_allennlp.records import MAX_CHARACTERS
@@ -34,10 +41,7 @@ def read(source: Source, wanted: Wanted) -> Iterator[Located]:
     start = find_header(head, wanted)
     if start is None:
         raise no_header(source.name, head, wanted)
-    if not all(map(is_blank, head[:start])):
-        notes.warning("%s is the header; what is above it is left out", source.place(start + 1))
-    with located(source.place(start + 1)):
-        header = Header(head[start], wanted)
+    header = header_at(head, start, wanted, source.place(start + 1))
     return parse_each(_data_rows(source, start, header.width), header.record)
 
 
@@ -71,9 +75,22 @@ def _data_rows(source: Source, start: int, width: int) -> Iterator[tuple[Any, st
             if not is_header and (len(row) != width or any(cell.count('"') % 2 for cell in row)):
                 yield failure(where, f"a quote is out of place ({error}); {_QUOTE_REMEDY}")
                 continue
+        if len(row_lines) > 1 and _are_rows(row_lines, dialect["delimiter"], width):
+            notes.warning(
+                "%s: a quoted text runs over %d lines that look like rows; if they are, %s",
+                *(where, len(row_lines), _QUOTE_REMEDY),
+            )
         if not is_header and not is_blank(row):
             yield row, where
         is_header = False
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Two stray quotes make one valid cell of all that lies between them."""
+    return width > 1 and all(
+        line.count(separator) >= width - 1 and (separator == "\t" or line[0].isdigit())
+        for line in lines
+    )
 
 
 def _head_rows(source: Source) -> list[Row]:

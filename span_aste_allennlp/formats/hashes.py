@@ -28,7 +28,8 @@ def parse(line: str) -> Record:
             f"The tea was not hot .####{_EXAMPLE}, or JSON records"
         )
     listed, _, domain = match["rest"].partition(_SEPARATOR)
-    record = record_from_words(_without_tags(match["sentence"]).split(), _triplets(listed.strip()))
+    tokens = _without_tags(match["sentence"]).split()
+    record = record_from_words(tokens, _triplets(" ".join(listed.split())))
     if domain.strip():
         record["domain"] = domain.strip()
     return record
@@ -53,7 +54,7 @@ def _without_tags(sentence: str) -> str:
 
 
 def _triplets(listed: str) -> list[Triplet]:
-    if not listed.endswith("]") or listed.count("[") > listed.count("]"):
+    if listed.count("[") > listed.count("]"):
         raise InputError(
             f"the list of triplets is cut short: {listed!r:.80}; complete it, as in {_EXAMPLE}"
         )

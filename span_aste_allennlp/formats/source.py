@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
+from typing import cast
 
 from span_aste_allennlp.errors import InputError
 
@@ -19,6 +20,7 @@ notes = logging.getLogger(__package__)
 # With more code pages to choose from, short Western texts are mistaken for Polish or Russian.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SAMPLE_LINES = 200
+_PIPE_BYTES = 1 << 16
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -118,8 +120,8 @@ class Source:
 def open_source(path: str | Path) -> Iterator[Source]:
     """Open a local file, or standard input for `-`."""
     if str(path) == STANDARD_STREAM:
-        with io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False), 1 << 16) as stream:
-            yield Source(stream, "standard input")
+        with open(sys.stdin.fileno(), "rb", _PIPE_BYTES, closefd=False) as stream:
+            yield Source(cast(io.BufferedReader, stream), "standard input")
         return
     if Path(path).is_dir():
         raise InputError(f"{path} is a folder; name a file inside it")

@@ -4,8 +4,15 @@ import io
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.formats.columns import Header, Row, Wanted, find_header, is_blank, no_header
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.formats.columns import (
+    Row,
+    Wanted,
+    find_header,
+    header_at,
+    is_blank,
+    no_header,
+)
 from span_aste_allennlp.formats.entries import Located, free_name, parse_each
 from span_aste_allennlp.formats.source import HEAD_LINES, Source, notes
 
@@ -25,8 +32,7 @@ def read(source: Source, wanted: Wanted) -> Iterator[Located]:
             notes.warning("%s has no %s column and is left out", sheet, " or ".join(wanted))
             continue
         start = starts[name]
-        with located(f"{sheet}, row {start + 1}"):
-            header = Header(heads[name][start], wanted)
+        header = header_at(heads[name], start, wanted, f"{sheet}, row {start + 1}")
         numbered = enumerate(chain(heads[name][start + 1 :], sheets[name]), start + 2)
         rows = ((row, f"{sheet}, row {number}") for number, row in numbered if not is_blank(row))
         for entry in parse_each(rows, header.record):
@@ -39,10 +45,9 @@ def _sheets(source: Source) -> dict[str, Iterator[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        content = io.BytesIO(source.stream.read())
-        workbook = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.stream.read()))
         sheets = [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
