@@ -18,7 +18,8 @@ HEAD_LINES = 40
 notes = logging.getLogger(__package__)
 
 # With more code pages to choose from, short Western texts are mistaken for Polish or Russian.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_GUESSES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16"}
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", *_GUESSES)
 _SAMPLE_LINES = 200
 _PIPE_BYTES = 1 << 16
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -77,11 +78,11 @@ class Source:
             compat_names=False,
         )["encoding"]
         encoding = "utf-8" if detected in ("ascii", None) else str(detected)
-        if encoding == "cp1252":
+        if encoding in _GUESSES:
             notes.warning(
-                "%s is not UTF-8 and is read as Windows-1252; "
-                "if its accented letters come out wrong, save it as UTF-8",
+                "%s is read as %s; if its letters come out wrong, save it as UTF-8",
                 self.name,
+                _GUESSES[encoding],
             )
         # Bad bytes are let through as surrogates, so that the message can give their line.
         self._text = io.TextIOWrapper(self.stream, encoding, "surrogateescape", newline="")
