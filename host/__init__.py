@@ -1,0 +1,1 @@
+"""Prepares AllenNLP 2.10.1 for current Python, torch and transformers at build time."""

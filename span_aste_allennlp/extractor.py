@@ -1,0 +1,56 @@
+"""The Python interface."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.pipeline import Pipeline
+from span_aste_allennlp.records import ErrorRecord, Record
+from span_aste_allennlp.tasks import TripletTask
+from span_aste_allennlp.text.terms import Terms
+
+
+class Extractor:
+    """Finds triplets, or sarcasm targets, in raw text."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.pipeline = pipeline
+
+    @classmethod
+    def load(cls, model: str | Path | None = None) -> "Extractor":
+        """Load a `model.tar.gz`, or the folder of the run that made it."""
+        if model is None:
+            raise InputError("name a model: the model.tar.gz that `allennlp train` wrote")
+        from span_aste_allennlp.plugin.predictor import load_predictor
+
+        return load_predictor(model).extractor
+
+    def extract(
+        self,
+        texts: Iterable[str | Record],
+        *,
+        threshold: float | None = None,
+        targets: Sequence[str] | None = None,
+    ) -> Iterator[Record]:
+        """One record for each text or record given, lazily and in order.
+
+        `threshold` drops what has a lower confidence. With `targets`, only opinions about those
+        words or phrases are looked for.
+        """
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise InputError(f"the threshold is {threshold}; it must be from 0 to 1")
+        terms = None
+        if targets is not None:
+            if not isinstance(self.pipeline.task, TripletTask):
+                raise InputError("a list of targets needs a triplet model")
+            phrases = [targets] if isinstance(targets, str) else targets
+            terms = Terms(phrases, self.pipeline.max_span_width)
+        items = [texts] if isinstance(texts, str | dict) else texts
+        records = ({"text": item} if isinstance(item, str) else item for item in items)
+        annotate = self.pipeline.task.annotate
+        return (
+            record
+            if isinstance(record, ErrorRecord)
+            else annotate(record, labels.at_least(threshold) if threshold else labels)
+            for record, labels in self.pipeline.label(records, terms)
+        )

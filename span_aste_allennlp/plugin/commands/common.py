@@ -1,0 +1,57 @@
+"""What the three commands share."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any
+
+from allennlp.common import logging as allennlp_logging
+from allennlp.common.checks import ConfigurationError
+
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.jobs import plain_failures
+from span_aste_allennlp.plugin.hardware import keep_freed_memory
+from span_aste_allennlp.plugin.predictor import RecordPredictor, load_predictor
+
+Command = Callable[[argparse.Namespace], None]
+
+
+def without_tracebacks(command: Command) -> Command:
+    def run(args: argparse.Namespace) -> None:
+        allennlp_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
+        keep_freed_memory()
+        with plain_failures():
+            try:
+                command(args)
+            except ConfigurationError as error:
+                raise InputError(str(error)) from None
+
+    return run
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("archive_file", help="the model.tar.gz of a training run")
+    parser.add_argument("input_file", help="the file to read")
+    parser.add_argument("--output-file", help="write here; the file appears only once it is whole")
+    parser.add_argument("--weights-file", help="use these weights instead of the archive's")
+    parser.add_argument("--cuda-device", type=int, help="a GPU, or -1 for the CPU; default: best")
+    parser.add_argument("--batch-size", type=int, help="at most this many sentences a batch")
+    parser.add_argument("-o", "--overrides", default="", help="changes to the archive's config")
+    parser.add_argument("--file-friendly-logging", action="store_true", help="plainer progress")
+
+
+def predictor_for(args: argparse.Namespace) -> Any:
+    predictor = load_predictor(
+        args.archive_file,
+        args.cuda_device,
+        getattr(args, "predictor", None),
+        overrides=args.overrides,
+        weights_file=args.weights_file,
+    )
+    if isinstance(predictor, RecordPredictor):
+        predictor.extractor.pipeline.batch_size = args.batch_size
+    return predictor
+
+
+def inputs_of(args: argparse.Namespace) -> list[str]:
+    """The files that an output must not replace."""
+    return [path for path in (args.input_file, args.archive_file, args.weights_file) if path]

@@ -1,0 +1,42 @@
+"""Making the most of the machine: its device, its number formats and its allocator."""
+
+import ctypes
+import platform
+
+import torch
+
+from span_aste_allennlp.errors import InputError
+
+PRECISIONS = ("auto", "float32", "bfloat16")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+
+
+def best_device(cuda_device: int | None = None) -> int:
+    """AllenNLP's number for the device asked for, or else the first GPU, or else -1: the CPU."""
+    if cuda_device is None:
+        return 0 if torch.cuda.is_available() else -1
+    if cuda_device >= torch.cuda.device_count():
+        raise InputError(f"there is no GPU {cuda_device} here; leave --cuda-device out")
+    return cuda_device
+
+
+def uses_bfloat16(precision: str, device: torch.device) -> bool:
+    """`auto` takes bfloat16 only where the hardware has it, since emulating it is slow."""
+    if precision not in PRECISIONS:
+        raise InputError(f"unknown precision {precision!r}; use one of {', '.join(PRECISIONS)}")
+    if precision != "auto":
+        return precision == "bfloat16"
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each freed tensor back to the kernel, and every batch pays to fault it in again.
+
+    This affects the whole process, so only commands call it.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
