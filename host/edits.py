@@ -10,7 +10,7 @@ class Edit(NamedTuple):
     path: str
     old: str
     new: str = ""
-    count: int = 1
+    times: int = 1
 
 
 def deferred(path: str, old: str, name: str, module: str = "") -> Edit:
@@ -69,14 +69,16 @@ _DROP_WHAT_IS_LEFT_OUT = [
 _CURRENT_LIBRARIES = [
     Edit(TOKENIZER, "self._model_name, add_special_tokens=False, ", "self._model_name, "),
     Edit(TOKENIZER, "model_name, add_special_tokens=True, ", "model_name, "),
-    Edit(TOKENIZER, ".encode_plus(", "(", count=4),
+    Edit(TOKENIZER, ".encode_plus(", "(", times=4),
     Edit(
         "data/token_indexers/pretrained_transformer_indexer.py",
         "self._tokenizer.build_inputs_with_special_tokens(segment)",
         "[t.text_id for t in self._allennlp_tokenizer.single_sequence_start_tokens] + segment"
         " + [t.text_id for t in self._allennlp_tokenizer.single_sequence_end_tokens]",
     ),
-    Edit(TRAINER, "amp.autocast(self._use_amp)", 'torch.autocast("cuda", enabled=self._use_amp)', 2),
+    Edit(
+        TRAINER, "amp.autocast(self._use_amp)", 'torch.autocast("cuda", enabled=self._use_amp)', 2
+    ),
     # A model built without its weights must not be handed to the next caller.
     Edit(
         "common/cached_transformers.py",
@@ -103,7 +105,9 @@ _DEFER_IMPORTS = [
         "from nltk.metrics.distance …    return None\n",
         "import difflib\n\n    return next(iter(difflib.get_close_matches(name, available)), None)\n",
     ),
-    Edit("data/fields/text_field.py", "from spacy.…\n", "from allennlp._host import is_spacy_token\n"),
+    Edit(
+        "data/fields/text_field.py", "from spacy.…\n", "from allennlp._host import is_spacy_token\n"
+    ),
     Edit("data/fields/text_field.py", "(Token, SpacyToken))", "Token) or is_spacy_token(x)"),
     Edit(
         "data/token_indexers/spacy_indexer.py",
@@ -119,10 +123,18 @@ _DEFER_IMPORTS = [
     deferred("modules/elmo_lstm.py", "import h5py", "h5py"),
     deferred("modules/token_embedders/embedding.py", "import h5py", "h5py"),
     deferred("training/callbacks/tensorboard.py", "from tensorboardX …Writer", "tensorboardX"),
-    Edit("training/callbacks/tensorboard.py", "= SummaryWriter(", "= tensorboardX.SummaryWriter(", 2),
-    deferred("training/metrics/auc.py", "from sklearn import metrics", "metrics", "sklearn.metrics"),
-    deferred("training/metrics/spearman_correlation.py", "import scipy…as stats", "stats", "scipy.stats"),
-    Edit("training/metrics/evalb_bracketing_scorer.py", "from nltk import Tree", 'Tree = "nltk.Tree"'),
+    Edit(
+        "training/callbacks/tensorboard.py", "= SummaryWriter(", "= tensorboardX.SummaryWriter(", 2
+    ),
+    deferred(
+        "training/metrics/auc.py", "from sklearn import metrics", "metrics", "sklearn.metrics"
+    ),
+    deferred(
+        "training/metrics/spearman_correlation.py", "import scipy…as stats", "stats", "scipy.stats"
+    ),
+    Edit(
+        "training/metrics/evalb_bracketing_scorer.py", "from nltk import Tree", 'Tree = "nltk.Tree"'
+    ),
 ]
 
 _PLUGINS = [
@@ -137,7 +149,7 @@ _PLUGINS = [
         "        entry_point.load()\n"
         "    for module_name in discover_plugins",
     ),
-    Edit("common/util.py", "    try:\n        import checklist…task_checklists\"}\n"),
+    Edit("common/util.py", '    try:\n        import checklist…task_checklists"}\n'),
     Edit("common/util.py", "in pkgutil.walk_packages(", "in pkgutil.iter_modules("),
     # Plugins load before the arguments are parsed, so that they can replace a command.
     Edit(
@@ -145,7 +157,11 @@ _PLUGINS = [
         "    subcommands: Set[str] = set()\n",
         "    import_plugins()\n    subcommands: Set[str] = set()\n",
     ),
-    Edit("commands/__init__.py", "    argv = sys.argv[1:]…    return parser, args", "    return parser, parser.parse_args()"),
+    Edit(
+        "commands/__init__.py",
+        "    argv = sys.argv[1:]…    return parser, args",
+        "    return parser, parser.parse_args()",
+    ),
 ]
 
 _QUIET_CONSOLE = [
@@ -161,18 +177,33 @@ _QUIET_CONSOLE = [
         "    try:\n        _run()\n    except KeyboardInterrupt:\n        sys.exit(130)\n\n\n"
         "def _run():\n    from allennlp.commands import main\n",
     ),
-    Edit("common/logging.py", "import sys\n", "import sys\nfrom allennlp._host import console_handler\n"),
+    Edit(
+        "common/logging.py",
+        "import sys\n",
+        "import sys\nfrom allennlp._host import console_handler\n",
+    ),
     Edit("common/logging.py", "logging.StreamHandler(sys.stdout)", "console_handler()"),
     Edit("common/logging.py", "[file_handler, stdout_handler, stderr_handler]", "[file_handler]"),
+    Edit(
+        "data/vocabulary.py", 'logger.warning("vocabulary serial', 'logger.info("vocabulary serial'
+    ),
     Edit("common/tqdm.py", "else 0.1", "else 0.1 if sys.stderr.isatty() else 30.0"),
-    Edit("common/tqdm.py", '"file": TqdmToLogsWriter(),', '"file": TqdmToLogsWriter(), "delay": 1, "leave": False,'),
-    Edit(TRAINER, 'logger.warning(\n                    "You provided', 'logger.info("You provided'),
+    Edit(
+        "common/tqdm.py",
+        '"file": TqdmToLogsWriter(),',
+        '"file": TqdmToLogsWriter(), "delay": 1, "leave": False,',
+    ),
+    Edit(
+        TRAINER, 'logger.warning(\n                    "You provided', 'logger.info("You provided'
+    ),
     Edit(TRAINER, 'logger.warning(\n                    f"Worker', 'logger.info(f"Worker'),
 ]
 
 _SAFE_ARCHIVES = [
     Edit(ARCHIVAL, "import warnings\n", f"import json\nimport warnings\n{GUARD}\n"),
-    Edit(ARCHIVAL, ".extractall(tempdir)", ".extractall(tempdir, filter=_archive_guard.plain_member)"),
+    Edit(
+        ARCHIVAL, ".extractall(tempdir)", ".extractall(tempdir, filter=_archive_guard.plain_member)"
+    ),
     # Only a whole extraction may be left for the caller to remove.
     Edit(
         ARCHIVAL,
@@ -200,9 +231,19 @@ _SAFE_ARCHIVES = [
         f'        elif "." in name:\n            {GUARD}\n'
         '            _archive_guard.refuse(f"import {name}")\n',
     ),
-    Edit("common/cached_transformers.py", "import transformers\n", f"import transformers\n{GUARD}\n"),
-    Edit("common/cached_transformers.py", "    spec = TransformerSpec(", '    _archive_guard.refuse(f"load {model_name}")\n    spec = TransformerSpec('),
-    Edit("common/cached_transformers.py", "    cache_key = (", '    _archive_guard.refuse(f"load {model_name}")\n    cache_key = ('),
+    Edit(
+        "common/cached_transformers.py", "import transformers\n", f"import transformers\n{GUARD}\n"
+    ),
+    Edit(
+        "common/cached_transformers.py",
+        "    spec = TransformerSpec(",
+        '    _archive_guard.refuse(f"load {model_name}")\n    spec = TransformerSpec(',
+    ),
+    Edit(
+        "common/cached_transformers.py",
+        "    cache_key = (",
+        '    _archive_guard.refuse(f"load {model_name}")\n    cache_key = (',
+    ),
     # The archive appears whole or not at all. Weights hardly compress, so they are only stored.
     Edit(
         ARCHIVAL,
@@ -215,8 +256,10 @@ _SAFE_ARCHIVES = [
 
 _SAFE_RECOVERY = [
     # torch writes a zip file's directory last, so a half-written checkpoint is no zip file.
-    Edit("training/checkpointer.py", "import time\n", "import time\nfrom zipfile import is_zipfile\n"),
-    Edit("training/checkpointer.py", "if not os.path.isfile(", "if not is_zipfile(", count=2),
+    Edit(
+        "training/checkpointer.py", "import time\n", "import time\nfrom zipfile import is_zipfile\n"
+    ),
+    Edit("training/checkpointer.py", "if not os.path.isfile(", "if not is_zipfile(", times=2),
     Edit(
         "training/checkpointer.py",
         "            else:\n                checkpoints.add(",

@@ -19,7 +19,7 @@ def prepare(downloads: Path, destination: Path) -> None:
     framework, models = _fetch(downloads)
     shutil.rmtree(destination, ignore_errors=True)
     with ZipFile(framework) as wheel:
-        wheel.extractall(destination, filter(_is_shipped, wheel.namelist()))
+        wheel.extractall(destination, [name for name in wheel.namelist() if _is_shipped(name)])
         licence = wheel.read("allennlp-2.10.1.dist-info/LICENSE")
     with ZipFile(models) as wheel:
         wheel.extract(CRF_TAGGER, destination)
@@ -39,8 +39,8 @@ def apply(edit: Edit, package: Path) -> None:
     # "…" in an edit stands for any text, so that long passages need not be quoted.
     pattern = ".*?".join(map(re.escape, edit.old.split("…")))
     source, count = re.subn(pattern, lambda _: edit.new, source, flags=re.DOTALL)
-    if count != edit.count:
-        raise RuntimeError(f"{edit.path}: {edit.old!r} matched {count} times, not {edit.count}")
+    if count != edit.times:
+        raise RuntimeError(f"{edit.path}: {edit.old!r} matched {count} times, not {edit.times}")
     path.write_text(NOTICE + source, encoding="utf-8")
 
 

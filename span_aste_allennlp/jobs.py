@@ -26,6 +26,7 @@ class SupportsExtract(Protocol):
     def extract(
         self,
         items: Iterable[Record],
+        /,
         *,
         threshold: float | None = None,
         targets: Sequence[str] | None = None,

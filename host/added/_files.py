@@ -14,7 +14,6 @@ from urllib.parse import urlparse
 
 import filelock
 import torch.hub
-
 from allennlp import _archive_guard
 
 PathOrStr = str | os.PathLike[str]

@@ -8,12 +8,16 @@ from torch import Tensor, nn
 
 class WordEncoder(nn.Module):
     output_dim: int
+    uses_bfloat16 = False
 
     def forward(
         self, piece_ids: Tensor, piece_mask: Tensor, piece_words: Tensor, word_mask: Tensor
     ) -> Tensor:
         """A word is the mean of its pieces: (batch, words, output_dim)."""
-        pieces = self.encode(piece_ids, piece_mask)
+        # Only the encoder runs in bfloat16. The other nets see new shapes with every batch, and a
+        # CPU spends more on compiling a kernel for each than it gains.
+        with torch.autocast(piece_ids.device.type, torch.bfloat16, self.uses_bfloat16):
+            pieces = self.encode(piece_ids, piece_mask).float()
         positions = torch.arange(word_mask.size(1), device=word_mask.device)
         # (batch, words, pieces)
         members = (positions[None, :, None] == piece_words[:, None, :]).to(pieces.dtype)

@@ -49,4 +49,4 @@ class Classifier(nn.Module):
 
     def forward(self, first_layer: Tensor) -> Tensor:
         hidden = self.dropout(self.second(self.dropout(first_layer.relu())).relu())
-        return self.output(hidden).float()
+        return self.output(hidden)

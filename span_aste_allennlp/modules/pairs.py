@@ -78,7 +78,7 @@ class RichPairs(ConcatenatedPairs):
         )
         side = (opinion[:, 1] > target[:, 1]).long()
         direction = self.direction(side * BUCKETS + bucket(distance(target, opinion)))
-        extra = between + factors[0] * factors[1] + direction.to(between.dtype)
+        extra = between + factors[0] * factors[1] + direction
         return super().first_layer(words, targets, opinions, pairs) + extra
 
 

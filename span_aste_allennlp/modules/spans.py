@@ -31,7 +31,7 @@ class Spans(nn.Module):
         content = self.content(words, *spans.unbind(1))
         if self.width is None:
             return content
-        return torch.cat([content, self.width(width_buckets(spans)).to(content.dtype)], dim=-1)
+        return torch.cat([content, self.width(width_buckets(spans))], dim=-1)
 
     def content(self, words: Tensor, rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
         raise NotImplementedError
@@ -75,7 +75,7 @@ class MeanPooledSpans(Spans):
         super().__init__(input_dim, width_dim)
 
     def content(self, words: Tensor, rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
-        sums = nn.functional.pad(words.float().cumsum(1), (0, 0, 1, 0))
+        sums = nn.functional.pad(words.cumsum(1), (0, 0, 1, 0))
         return (pick(sums, rows, last + 1) - pick(sums, rows, first)) / (last - first + 1)[:, None]
 
 

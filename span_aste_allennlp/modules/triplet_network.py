@@ -81,7 +81,10 @@ class TripletNetwork(nn.Module):
         is_target, is_opinion = self.pruner(log_probs.detach(), fits, word_mask.sum(1))
         if wanted is not None:
             is_target = is_target | wanted.flatten(1)
-        targets, opinions = self._pool(words, spans, is_target), self._pool(words, spans, is_opinion)
+        targets, opinions = (
+            self._pool(words, spans, is_target),
+            self._pool(words, spans, is_opinion),
+        )
         if self.implicit_target is not None:
             targets = _with_implicit(targets, self.implicit_target, words.size(0))
 
@@ -112,7 +115,7 @@ def _with_implicit(targets: Pool, vector: Tensor, batch_size: int) -> Pool:
     nowhere = torch.full_like(rows, -1)
     return Pool(
         torch.cat([targets.spans, torch.stack([rows, nowhere, nowhere], dim=1)]),
-        torch.cat([targets.vectors, vector.expand(batch_size, -1).to(targets.vectors.dtype)]),
+        torch.cat([targets.vectors, vector.expand(batch_size, -1)]),
     )
 
 

@@ -1,7 +1,7 @@
 """What the models of both tasks share: the encoder's files, precision, metrics and prediction."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,11 @@ from allennlp.common import Lazy
 from allennlp.common.util import is_global_primary
 from allennlp.data import Vocabulary
 from allennlp.models import Model
+from allennlp.nn import RegularizerApplicator
 from overrides import overrides
 
 from span_aste_allennlp.plugin import stored
+from span_aste_allennlp.plugin.configs import refuse_unknown
 from span_aste_allennlp.plugin.encoders import Encoder
 from span_aste_allennlp.plugin.hardware import uses_bfloat16
 from span_aste_allennlp.plugin.metric import RecordMetric
@@ -27,16 +29,20 @@ class SegmentModel(Model):
     """A subclass builds `network` inside `building`, and says what its loss is."""
 
     default_predictor = "span_aste"
-    network: torch.nn.Module
+    network: Any
 
     def __init__(
         self,
         vocab: Vocabulary,
         precision: str = "auto",
         continue_from: str | None = None,
-        **kwargs: Any,
+        regularizer: RegularizerApplicator = None,
+        serialization_dir: str | None = None,
+        ddp_accelerator: Any = None,
+        **unknown: Any,
     ) -> None:
-        super().__init__(vocab, **kwargs)
+        refuse_unknown("model", unknown)
+        super().__init__(vocab, regularizer, serialization_dir, ddp_accelerator)
         self.precision, self.continue_from = precision, continue_from
 
     @contextmanager
@@ -63,7 +69,7 @@ class SegmentModel(Model):
     def forward(
         self,
         segments: Sequence[Segment],
-        sources: Sequence[tuple[int, Record | None]],
+        sources: Sequence[tuple[int, Record]],
         is_filler: bool = False,
         **labels: Any,
     ) -> dict[str, Any]:
@@ -100,13 +106,10 @@ class SegmentModel(Model):
 
     def _scores(self, inputs: Arrays) -> Any:
         device = self.device
-        with self._autocast(device):
-            return self.network(
-                **{name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
-            )
-
-    def _autocast(self, device: torch.device) -> AbstractContextManager[Any]:
-        return torch.autocast(device.type, torch.bfloat16, uses_bfloat16(self.precision, device))
+        self.network.encoder.uses_bfloat16 = uses_bfloat16(self.precision, device)
+        return self.network(
+            **{name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
+        )
 
 
 def _to_arrays(scores: Any) -> Arrays:

@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from allennlp.common import JsonDict
-from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model, load_archive
 from allennlp.predictors import Predictor
 from overrides import overrides
 
-from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.extractor import Extractor
 from span_aste_allennlp.pipeline import Pipeline
 from span_aste_allennlp.plugin import stored
@@ -77,10 +75,7 @@ def load_predictor(
     """`options` go to AllenNLP's `load_archive`."""
     device = best_device(cuda_device)
     with stored.reading(archive) as path:
-        try:
-            loaded = load_archive(path, device, **options)
-        except (ConfigurationError, ValueError) as error:
-            raise InputError(str(error)) from None
+        loaded = load_archive(path, device, **options)
     predictor = Predictor.from_archive(loaded, name)
     if isinstance(predictor, RecordPredictor):
         loaded.model.shorten_weights()

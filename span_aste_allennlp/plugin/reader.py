@@ -11,6 +11,7 @@ from allennlp.data.fields import MetadataField
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import Located
 from span_aste_allennlp.leaks import LeakFilter
+from span_aste_allennlp.plugin.configs import refuse_unknown
 from span_aste_allennlp.plugin.fields import SegmentField
 from span_aste_allennlp.records import Record, text_of
 from span_aste_allennlp.text.segments import Segment, Segmenter
@@ -34,7 +35,10 @@ class SegmentReader(DatasetReader):
 
     segmenter: Segmenter
 
-    def __init__(self, max_instances: int | None = None, serialization_dir: str = "") -> None:
+    def __init__(
+        self, max_instances: int | None = None, serialization_dir: str = "", **unknown: Any
+    ) -> None:
+        refuse_unknown("dataset_reader", unknown)
         super().__init__(max_instances, True, True, serialization_dir)
 
     def labelled(self, path: str) -> Iterable[Located]:

@@ -11,6 +11,7 @@ from pickle import UnpicklingError
 from typing import Any
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import extracted_archive, get_weights_path
 
@@ -52,10 +53,13 @@ def reading(archive: str | Path) -> Iterator[str]:
         try:
             yield path
         except (*damage, FileNotFoundError, KeyError, RuntimeError) as error:
+            cause = str(error).partition("\n")[0]
             raise InputError(
-                f"not a whole model archive ({str(error).splitlines()[0]}); "
+                f"not a whole model archive ({cause}); "
                 "give the model.tar.gz that `allennlp train` wrote"
             ) from None
+        except (ConfigurationError, ValueError) as error:
+            raise InputError(str(error)) from None
 
 
 @contextmanager

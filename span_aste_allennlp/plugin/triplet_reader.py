@@ -79,7 +79,9 @@ class TripletReader(SegmentReader):
             if span in fields
         ]
         pairs = [
-            SpanPair(target and fields[target], fields[opinion], sentiment, self._weight(confidence))
+            SpanPair(
+                target and fields[target], fields[opinion], sentiment, self._weight(confidence)
+            )
             for (target, opinion, sentiment), confidence in labels.triplets.items()
             if opinion in fields and (target is None or target in fields)
         ]

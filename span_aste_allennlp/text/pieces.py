@@ -77,7 +77,8 @@ class PieceSplitter:
     def _encode(self, word: str) -> tuple[int, ...]:
         # Byte-level vocabularies (RoBERTa, ModernBERT) mark a word's start by its leading space.
         ids = self.tokenizer.encode(" " + word[:_LONGEST_WORD], add_special_tokens=False).ids
-        return tuple(ids) or (self.unknown_id,)
+        frame = {*self._prefix, *self._suffix}  # XLM-R's vocabulary matches a typed "</s>"
+        return tuple(piece for piece in ids if piece not in frame) or (self.unknown_id,)
 
 
 def _mask(rows: Sequence[Sequence[object]]) -> NDArray[np.bool_]:

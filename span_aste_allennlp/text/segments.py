@@ -1,9 +1,10 @@
 """A record's text as the stretches that a model reads at once: sentences, or windows of them."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import sentencex
@@ -11,6 +12,8 @@ import sentencex
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.records import Record, Span, text_of, token_spans
 from span_aste_allennlp.text.words import spelling, split_words, words_touching
+
+_LINE_BREAKS = re.compile(r"[\r\n]+|<br ?/?>")
 
 
 class Segment(NamedTuple):
@@ -67,9 +70,11 @@ class Segmenter:
 def _sentence_starts(text: str, words: list[Span]) -> set[int]:
     """The indices of the words that begin a sentence, the first apart."""
     encodable = text.encode(errors="replace").decode()  # half an emoji becomes one "?"
+    sentences = sentencex.get_sentence_boundaries("en", encodable)[1:]
+    lines = (line_break.end() for line_break in _LINE_BREAKS.finditer(text))
     starts = set()
-    for sentence in sentencex.get_sentence_boundaries("en", encodable)[1:]:
-        index = bisect_left(words, (sentence["start_index"], 0))
+    for position in chain((sentence["start_index"] for sentence in sentences), lines):
+        index = bisect_left(words, (position, 0))
         if 0 < index < len(words):
             before, after = text[words[index - 1][1] - 1], text[words[index][0]]
             is_wrapped_line = (before.isalnum() or before == ",") and after.islower()

@@ -48,7 +48,9 @@ def cut_words(words: list[Span], boundaries: Iterable[int]) -> list[Span]:
     return [
         part
         for start, end in words
-        for part in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end])
+        for part in pairwise(
+            [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
+        )
     ]
 
 

@@ -9,6 +9,7 @@ from allennlp.common.checks import ConfigurationError
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.jobs import plain_failures
+from span_aste_allennlp.plugin.configs import read_overrides
 from span_aste_allennlp.plugin.hardware import keep_freed_memory
 from span_aste_allennlp.plugin.predictor import RecordPredictor, load_predictor
 
@@ -44,7 +45,7 @@ def predictor_for(args: argparse.Namespace) -> Any:
         args.archive_file,
         args.cuda_device,
         getattr(args, "predictor", None),
-        overrides=args.overrides,
+        overrides=read_overrides(args.overrides),
         weights_file=args.weights_file,
     )
     if isinstance(predictor, RecordPredictor):

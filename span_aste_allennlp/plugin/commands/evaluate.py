@@ -4,7 +4,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import IO, Any
+from typing import Any, TextIO
 
 from allennlp.commands import Subcommand
 from allennlp.common import Tqdm
@@ -60,7 +60,7 @@ def _evaluate(args: argparse.Namespace) -> None:
 
 
 def _labelled(
-    pipeline: Pipeline, gold: list[Record], predictions_file: IO[str] | None
+    pipeline: Pipeline, gold: list[Record], predictions_file: TextIO | None
 ) -> Iterator[tuple[Record, Labels]]:
     for record, labels in Tqdm.tqdm(pipeline.label(gold), total=len(gold), unit=" records"):
         if predictions_file is not None:

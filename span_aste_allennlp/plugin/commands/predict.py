@@ -8,7 +8,7 @@ from overrides import overrides
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import whole_file
-from span_aste_allennlp.formats.source import filled_lines
+from span_aste_allennlp.formats.source import open_source
 from span_aste_allennlp.jobs import add_extraction_arguments, run_extraction
 from span_aste_allennlp.plugin.commands.common import (
     add_model_arguments,
@@ -37,11 +37,16 @@ class Predict(Subcommand):
 def _predict(args: argparse.Namespace) -> None:
     predictor = predictor_for(args)
     if isinstance(predictor, RecordPredictor):
-        run_extraction(predictor.extractor, args.input_file, args.output_file, args, inputs_of(args))
+        run_extraction(
+            predictor.extractor, args.input_file, args.output_file, args, inputs_of(args)
+        )
         return
     # Any other AllenNLP model: its predictor alone knows what a line holds.
-    with whole_file(args.output_file, inputs_of(args)) as stream:
-        for lines in lazy_groups_of(filled_lines(args.input_file), args.batch_size or 1):
+    with (
+        open_source(args.input_file) as source,
+        whole_file(args.output_file, inputs_of(args)) as stream,
+    ):
+        for lines in lazy_groups_of(source.filled_lines(), args.batch_size or 1):
             batch = []
             for line, where in lines:
                 try:

@@ -12,11 +12,11 @@ from typing import Any
 from allennlp.commands import Subcommand
 from allennlp.commands.train import Train, train_model
 from allennlp.common import Params
-from allennlp.common.params import parse_overrides
 from overrides import overrides
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.plugin.commands.common import without_tracebacks
+from span_aste_allennlp.plugin.configs import read_config
 
 logger = logging.getLogger(__name__)
 
@@ -61,27 +61,6 @@ def _train(args: argparse.Namespace) -> None:
         raise
     if not args.dry_run:
         logger.info("The model is in %s", run / "model.tar.gz")
-
-
-def read_config(path: str, changes: str) -> Params:
-    """A nested override changes only the keys it names, unless it names another `type`."""
-    try:
-        config = Params.from_file(path).params
-        return Params.from_file(path, dict(_dotted(parse_overrides(changes), config)))
-    except (RuntimeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path} or its overrides can't be read: {error}".strip()) from None
-
-
-def _dotted(changes: dict[str, Any], config: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in changes.items():
-        old = config
-        for part in key.split("."):
-            old = old.get(part) if isinstance(old, dict) else None
-        is_block = isinstance(value, dict) and isinstance(old, dict)
-        if is_block and value.get("type", old.get("type")) == old.get("type"):
-            yield from _dotted(value, old, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
 
 
 def _check_replaceable(run: Path, inputs: list[str]) -> None:

@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO := runs/demo
+
+.PHONY: demo test lint check-install setup
+
+setup: .venv/installed
+
+.venv/installed: setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: setup
+	$(BIN)/allennlp train training_configs/quickstart.jsonnet -s $(DEMO) --force
+	$(BIN)/allennlp evaluate $(DEMO)/model.tar.gz fixtures/reviews/test.jsonl | grep -E '"(aste|ate|ote)_f1'
+	$(BIN)/allennlp predict $(DEMO)/model.tar.gz fixtures/reviews/new.jsonl
+
+test: lint check-install
+	$(BIN)/pytest --quiet
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check-install: setup
+	bash tests/check_install.sh $(abspath $(BIN))/python

@@ -1,0 +1,101 @@
+"""One accuracy run: train with `allennlp train`, score with `allennlp evaluate`, keep a record."""
+
+import json
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import _jsonnet
+
+from span_aste_allennlp.formats import whole_file
+from span_aste_allennlp.plugin.configs import read_config
+
+HERE = Path(__file__).parent
+ALLENNLP = [sys.executable, "-m", "allennlp"]
+
+
+@dataclass
+class Run:
+    study: str
+    label: str
+    config: str
+    set: str
+    seed: int
+    overrides: dict[str, Any]
+    tests: dict[str, str]
+    curve: str = ""
+    z: float = 0.0
+
+    @property
+    def name(self) -> str:
+        return f"{self.study}/" + re.sub(r"[^\w.]+", "-", f"{self.label} {self.set} {self.seed}")
+
+    @property
+    def config_file(self) -> str:
+        return str(HERE.parent / "training_configs" / f"{self.config}.jsonnet")
+
+    def all_overrides(self) -> str:
+        return json.dumps({**self.overrides, "pytorch_seed": self.seed})
+
+    def settings(self) -> dict[str, Any]:
+        return read_config(self.config_file, self.all_overrides()).as_dict(quiet=True)
+
+    def result(self, results: Path) -> dict[str, Any] | None:
+        """The kept record, unless the run's settings have changed since."""
+        path = results / f"{self.name}.json"
+        record = json.loads(path.read_bytes()) if path.exists() else {}
+        return record if record.get("settings") == self.settings() else None
+
+
+def load_studies(path: Path) -> dict[str, list[Run]]:
+    studies = json.loads(_jsonnet.evaluate_file(str(path)))
+    return {study: [Run(study, **run) for run in runs] for study, runs in studies.items()}
+
+
+def perform(run: Run, data: Path, runs: Path, results: Path) -> None:
+    folders = {"DATA": data.absolute().as_posix(), "RUNS": runs.absolute().as_posix()}
+    folder, overrides = runs / run.name, Template(run.all_overrides()).substitute(folders)
+    _train(run.config_file, overrides, folder)
+    training = json.loads((folder / "metrics.json").read_bytes())
+    prefix = "best_validation_"
+    dev = {key.removeprefix(prefix): training[key] for key in training if key.startswith(prefix)}
+    record = {
+        "settings": run.settings(),
+        "best_epoch": training["best_epoch"] + 1,
+        "dev": _rounded(dev),
+        "test": {
+            name: _rounded(_evaluate(folder, Template(path).substitute(folders)))
+            for name, path in run.tests.items()
+        },
+    }
+    (results / run.study).mkdir(parents=True, exist_ok=True)
+    with whole_file(results / f"{run.name}.json") as stream:
+        print(json.dumps(record), file=stream)
+    for weights in folder.glob("*.th"):  # the archive holds all that is still of use
+        weights.unlink()
+
+
+def _train(config_file: str, overrides: str, folder: Path) -> None:
+    started = folder / "config.json"
+    wanted = read_config(config_file, overrides).as_dict(quiet=True)
+    is_same = started.exists() and json.loads(started.read_bytes()) == wanted
+    if is_same and all((folder / name).exists() for name in ("metrics.json", "model.tar.gz")):
+        return
+    mode = "--recover" if is_same and any(folder.glob("training_state*")) else "--force"
+    subprocess.run(
+        [*ALLENNLP, "train", config_file, "-s", folder, "-o", overrides, mode], check=True
+    )
+
+
+def _evaluate(folder: Path, path: str) -> dict[str, float]:
+    return json.loads(
+        subprocess.check_output([*ALLENNLP, "evaluate", folder / "model.tar.gz", path])
+    )
+
+
+def _rounded(metrics: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 5) for name, value in metrics.items()}
