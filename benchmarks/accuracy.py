@@ -4,6 +4,7 @@ import argparse
 from fnmatch import fnmatch
 from pathlib import Path
 
+from benchmarks.accuracy_report import write_report
 from benchmarks.runs import HERE, load_studies, perform
 
 
@@ -31,6 +32,7 @@ def main() -> None:
             if run.result(args.results) is None:
                 print(f"== {run.name}", flush=True)
                 perform(run, args.data, args.runs, args.results)
+    write_report(studies, args.results, args.docs)
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def load_studies(path: Path) -> dict[str, list[Run]]:
 def perform(run: Run, data: Path, runs: Path, results: Path) -> None:
     folders = {"DATA": data.absolute().as_posix(), "RUNS": runs.absolute().as_posix()}
     folder, overrides = runs / run.name, Template(run.all_overrides()).substitute(folders)
-    _train(run.config_file, overrides, folder)
+    train(run.config_file, overrides, folder)
     training = json.loads((folder / "metrics.json").read_bytes())
     prefix = "best_validation_"
     dev = {key.removeprefix(prefix): training[key] for key in training if key.startswith(prefix)}
@@ -68,18 +68,14 @@ def perform(run: Run, data: Path, runs: Path, results: Path) -> None:
         "best_epoch": training["best_epoch"] + 1,
         "dev": _rounded(dev),
         "test": {
-            name: _rounded(_evaluate(folder, Template(path).substitute(folders)))
+            name: _rounded(evaluate(folder, Template(path).substitute(folders)))
             for name, path in run.tests.items()
         },
     }
-    (results / run.study).mkdir(parents=True, exist_ok=True)
-    with whole_file(results / f"{run.name}.json") as stream:
-        print(json.dumps(record), file=stream)
-    for weights in folder.glob("*.th"):  # the archive holds all that is still of use
-        weights.unlink()
+    save(record, results / f"{run.name}.json")
 
 
-def _train(config_file: str, overrides: str, folder: Path) -> None:
+def train(config_file: str, overrides: str, folder: Path) -> None:
     started = folder / "config.json"
     wanted = read_config(config_file, overrides).as_dict(quiet=True)
     is_same = started.exists() and json.loads(started.read_bytes()) == wanted
@@ -89,12 +85,19 @@ def _train(config_file: str, overrides: str, folder: Path) -> None:
     subprocess.run(
         [*ALLENNLP, "train", config_file, "-s", folder, "-o", overrides, mode], check=True
     )
+    for weights in folder.glob("*.th"):  # the archive holds all that is still of use
+        weights.unlink()
 
 
-def _evaluate(folder: Path, path: str) -> dict[str, float]:
-    return json.loads(
-        subprocess.check_output([*ALLENNLP, "evaluate", folder / "model.tar.gz", path])
-    )
+def evaluate(folder: Path, path: str | Path, *options: str | Path) -> dict[str, float]:
+    command = [*ALLENNLP, "evaluate", folder / "model.tar.gz", path, *options]
+    return json.loads(subprocess.check_output(command))
+
+
+def save(record: dict[str, Any], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with whole_file(path) as stream:
+        print(json.dumps(record), file=stream)
 
 
 def _rounded(metrics: dict[str, float]) -> dict[str, float]:

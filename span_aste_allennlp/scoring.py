@@ -34,9 +34,9 @@ def triplet_metrics(counts: Counts) -> dict[str, float]:
     metrics: dict[str, float] = {}
     for name in _views(Labels(), ""):
         gold, predicted, correct = (counts[f"{name}_{n}"] for n in ("gold", "predicted", "correct"))
-        metrics[f"{name}_precision"] = _ratio(correct, predicted)
-        metrics[f"{name}_recall"] = _ratio(correct, gold)
-        metrics[f"{name}_f1"] = _ratio(2 * correct, gold + predicted)
+        metrics[f"{name}_precision"] = ratio(correct, predicted)
+        metrics[f"{name}_recall"] = ratio(correct, gold)
+        metrics[f"{name}_f1"] = ratio(2 * correct, gold + predicted)
     if counts["pruning_gold"]:
         metrics["pruning_recall"] = counts["pruning_kept"] / counts["pruning_gold"]
     return metrics | {key: counts[key] for key in ("aste_gold", "aste_predicted", "aste_correct")}
@@ -63,5 +63,5 @@ def _views(labels: Labels, text: str) -> dict[str, AbstractSet[Any]]:
     }
 
 
-def _ratio(part: float, whole: float) -> float:
+def ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0

@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Sequence
 
-from span_aste_allennlp.cli import convert, extract, init, inspect, score
+from span_aste_allennlp.cli import baseline, convert, extract, init, inspect, score
 from span_aste_allennlp.jobs import plain_failures
 
 # Each has `register(subparsers)`, and keeps heavy imports inside the function that it runs.
-SUBCOMMANDS = (extract, init, inspect, score, convert)
+SUBCOMMANDS = (extract, init, inspect, score, convert, baseline)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

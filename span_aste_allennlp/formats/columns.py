@@ -50,7 +50,7 @@ def find_header(rows: Sequence[Row], wanted: Wanted) -> int | None:
     return next((i for i in found if _filled(rows[i][1:])), found[0] if found else None)
 
 
-def no_header(name: str, rows: Sequence[Row], wanted: Wanted) -> InputError:
+def no_header(name: str, rows: Sequence[Row], wanted: Wanted, unit: str = "line") -> InputError:
     """The error for a table that lacks a wanted column. It lists the columns that are there."""
     widest = max(map(_filled, rows), default=0)
     if not widest:
@@ -58,8 +58,8 @@ def no_header(name: str, rows: Sequence[Row], wanted: Wanted) -> InputError:
     header = next(row for row in rows if _filled(row) >= min(widest, max(2, widest - 1)))
     key = next((key for key in wanted if not wanted[key].positions(header)), next(iter(wanted)))
     return InputError(
-        f"{name}: found no {wanted[key].name!r} column among {_listing(header)}; "
-        f"{wanted[key].remedy}"
+        f"{name}, {unit} {rows.index(header) + 1}: found no {wanted[key].name!r} column among "
+        f"{_listing(header)}; {wanted[key].remedy}"
     )
 
 

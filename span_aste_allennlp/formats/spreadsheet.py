@@ -46,8 +46,8 @@ def write_csv(records: Iterable[Record], stream: TextIO) -> None:
         spool.seek(0)
         for number in range(1, count + 1):
             own, added, triplets = pickle.load(spool)
-            before = [_cell(own.get(key)) for key in own_keys]
-            after = [_cell(added.get(key)) for key in occasional]
+            before = [safe_cell(own.get(key)) for key in own_keys]
+            after = [safe_cell(added.get(key)) for key in occasional]
             first, *others = triplets or [[""] * len(_TRIPLET_COLUMNS)]
             writer.writerow(before + first + after)
             if max(map(len, before + after), default=0) > _EXCEL_CELL_LIMIT:
@@ -79,8 +79,8 @@ def _split(record: Record) -> tuple[Cells, Cells, list[list[Any]]]:
 def _triplet_cells(triplet: Record, text: str) -> list[Any]:
     spans = [triplet["target"], triplet["opinion"]]
     return [
-        *(span and _cell(text[span["start"] : span["end"]]) for span in spans),
-        _cell(triplet["sentiment"]),
+        *(span and safe_cell(text[span["start"] : span["end"]]) for span in spans),
+        safe_cell(triplet["sentiment"]),
         triplet.get("confidence"),
         *(span and span[edge] for span in spans for edge in ("start", "end")),
     ]
@@ -88,10 +88,10 @@ def _triplet_cells(triplet: Record, text: str) -> list[Any]:
 
 def _header(own: list[str], added: list[str]) -> list[str]:
     names = [free_name(name, {*own, *added}) if name in added else name for name in own]
-    return [_cell(name) for name in names + added]
+    return [safe_cell(name) for name in names + added]
 
 
-def _cell(value: object) -> str:
+def safe_cell(value: object) -> str:
     """An apostrophe goes before text that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return "" if value is None else to_json(value)

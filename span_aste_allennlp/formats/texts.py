@@ -27,7 +27,14 @@ _TEXT_COLUMN = Column(
     guesses=(
         *("sentence", "review", "comment", "feedback", "tweet", "message", "body", "content"),
         *("texts", "sentences", "reviews", "comments"),
-        *("review text", "review body", "review content", "comment text", "full text"),
+        *(
+            "review text",
+            "review body",
+            "review content",
+            "comment text",
+            "sarcastic comment",
+            "full text",
+        ),
     ),
 )
 # The keys that extraction writes, and what their lists hold.

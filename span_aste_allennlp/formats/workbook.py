@@ -25,7 +25,7 @@ def read(source: Source, wanted: Wanted) -> Iterator[Located]:
     found = {name: find_header(head, wanted) for name, head in heads.items()}
     starts = {name: start for name, start in found.items() if start is not None}
     if not starts:
-        raise no_header(source.name, next(iter(heads.values()), []), wanted)
+        raise no_header(source.name, next(iter(heads.values()), []), wanted, "row")
     for name in heads:
         sheet = f"{source.name}, sheet {name!r}"
         if name not in starts:

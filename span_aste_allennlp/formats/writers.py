@@ -9,11 +9,12 @@ from span_aste_allennlp.errors import InputError, located
 from span_aste_allennlp.formats import bartabsa, gts, hashes
 from span_aste_allennlp.formats.entries import Located, parse_each, stop_at_failure
 from span_aste_allennlp.formats.json_items import to_json
+from span_aste_allennlp.formats.sarcasm import write_submission
 from span_aste_allennlp.formats.spreadsheet import write_csv
 from span_aste_allennlp.records import Record
 
-RECORD_FORMATS = ("jsonl", "csv")
-LABELLED_FORMATS = (*RECORD_FORMATS, "hashes", "gts", "bartabsa")
+RECORD_FORMATS = ("jsonl", "csv", "submission")
+LABELLED_FORMATS = ("jsonl", "csv", "hashes", "gts", "bartabsa")
 
 _BY_SUFFIX = {".csv": "csv", ".txt": "hashes"}
 _UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".parquet", ".gz", ".zip")
@@ -34,7 +35,9 @@ def write_jsonl(records: Iterable[Record], stream: TextIO) -> None:
 
 
 def write_records(records: Iterable[Record], stream: TextIO, output_format: str) -> None:
-    {"jsonl": write_jsonl, "csv": write_csv}[output_format](records, stream)
+    {"jsonl": write_jsonl, "csv": write_csv, "submission": write_submission}[output_format](
+        records, stream
+    )
 
 
 def write_labelled(entries: Iterable[Located], stream: TextIO, output_format: str) -> None:

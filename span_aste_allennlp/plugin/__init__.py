@@ -22,6 +22,8 @@ from span_aste_allennlp.plugin import (  # noqa: E402, F401
     data_loader,
     optimization,
     predictor,
+    sarcasm_models,
+    sarcasm_reader,
     training,
     triplet_model,
     triplet_reader,

@@ -83,7 +83,7 @@ class SparseLabelField(Field):
 
 
 class Mention(NamedTuple):
-    span: SpanField
+    span: SpanField | None  # None is sarcasm's OUTSIDE
     role: int
     weight: float = 1.0
 

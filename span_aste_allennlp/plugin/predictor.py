@@ -13,7 +13,7 @@ from overrides import overrides
 from span_aste_allennlp.extractor import Extractor
 from span_aste_allennlp.pipeline import Pipeline
 from span_aste_allennlp.plugin import stored
-from span_aste_allennlp.plugin.hardware import best_device
+from span_aste_allennlp.plugin.hardware import best_device, prefer_onednn
 
 _CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 8192
@@ -79,4 +79,5 @@ def load_predictor(
     predictor = Predictor.from_archive(loaded, name)
     if isinstance(predictor, RecordPredictor):
         loaded.model.shorten_weights()
+        prefer_onednn(loaded.model.network.encoder)
     return predictor

@@ -55,9 +55,9 @@ class Summary(TrainerCallback):
         loaders = {"training": trainer.data_loader, "dev": trainer._validation_data_loader}
         for name, loader in loaders.items():
             wide = sum(
-                span.span_end - span.span_start >= limit
+                last - first >= limit
                 for instance in (loader.iter_instances() if loader else ())
-                for span, *_ in getattr(instance.fields.get("mentions"), "mentions", ())
+                for (first, last, _), _ in instance["mentions"].rows()
             )
             if wide and is_primary:
                 logger.warning(
