@@ -8,7 +8,7 @@ setup: .venv/installed
 
 .venv/installed: setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,export]'
 	touch $@
 
 demo: setup

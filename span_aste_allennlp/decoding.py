@@ -45,7 +45,7 @@ class TripletDecoder:
         for row, first, last in opinions:
             found[row].opinion_pool.add(segments[row].characters(first, last))
 
-        for target_index, opinion_index, sentiment, confidence in self._likely_pairs(outputs):
+        for target_index, opinion_index, sentiment, confidence in self.likely_pairs(outputs):
             row, first, last = opinions[opinion_index]
             target, opinion = targets[target_index], segments[row].characters(first, last)
             labels, triplet = found[row], Triplet(target, opinion, sentiments[sentiment])
@@ -60,7 +60,7 @@ class TripletDecoder:
                 labels.targets.setdefault(target, mention_probs[row, target][TARGET])
         return found
 
-    def _likely_pairs(self, outputs: Arrays) -> list[tuple[int, int, int, float]]:
+    def likely_pairs(self, outputs: Arrays) -> list[tuple[int, int, int, float]]:
         """(target, opinion, sentiment, confidence), the most confident first."""
         probs = outputs["pair_probs"]
         confidence = probs[:, 1:].max(axis=1)

@@ -6,6 +6,7 @@ from pathlib import Path
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.pipeline import Pipeline
 from span_aste_allennlp.records import ErrorRecord, Record
+from span_aste_allennlp.runtime import folder
 from span_aste_allennlp.tasks import TripletTask
 from span_aste_allennlp.text.terms import Terms
 
@@ -18,9 +19,11 @@ class Extractor:
 
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Extractor":
-        """Load a `model.tar.gz`, or the folder of the run that made it."""
+        """Load a `model.tar.gz`, or a folder that `span-aste export` wrote."""
         if model is None:
             raise InputError("name a model: the model.tar.gz that `allennlp train` wrote")
+        if folder.is_exported(model):
+            return cls(folder.load(Path(model)))
         from span_aste_allennlp.plugin.predictor import load_predictor
 
         return load_predictor(model).extractor

@@ -1,6 +1,7 @@
 """Records to labels: split, batch by length, run a network, decode. Any back end will do."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,11 +36,35 @@ class Pipeline:
     max_span_width: int
     batch_pieces: int = 1024
     batch_size: int | None = None
+    workers: int = 0  # threads that run the network; with none, the caller's does
 
     def label(
         self, records: Iterable[Record], terms: Terms | None = None
     ) -> Iterator[tuple[Record, Labels]]:
         """Each record with what the model finds in it, lazily and in order."""
+        pool = ThreadPoolExecutor(self.workers) if self.workers else None
+        try:
+            earlier: Iterable[tuple[Record, Labels]] = ()
+            for group, jobs in self._groups(records, terms):
+                # Workers start on this group before the earlier one is decoded and written.
+                batches = list(self._batches(jobs))
+                outputs = (pool.map if pool else map)(self.network, map(self._inputs, batches))
+                yield from earlier
+                earlier = self._decoded(group, batches, outputs)
+            yield from earlier
+        finally:
+            if pool is not None:
+                pool.shutdown(cancel_futures=True)
+
+    def example(self, texts: Iterable[str]) -> Arrays:
+        """The network's input for these texts as one batch."""
+        return self._inputs(
+            [job for text in texts for job in self._jobs({"text": text}, Labels(), None)]
+        )
+
+    def _groups(
+        self, records: Iterable[Record], terms: Terms | None
+    ) -> Iterator[tuple[list[tuple[Record, Labels]], list[_Job]]]:
         group: list[tuple[Record, Labels]] = []
         jobs: list[_Job] = []
         size = 0
@@ -49,11 +74,9 @@ class Pipeline:
             jobs += new_jobs
             size += _RECORD_COST + sum(job.size for job in new_jobs)
             if size >= _BATCHES_AHEAD * self.batch_pieces:
-                self._run(jobs)
-                yield from group
+                yield group, jobs
                 group, jobs, size = [], [], 0
-        self._run(jobs)
-        yield from group
+        yield group, jobs
 
     def _jobs(self, record: Record, labels: Labels, terms: Terms | None) -> Iterator[_Job]:
         if isinstance(record, ErrorRecord):
@@ -64,17 +87,26 @@ class Pipeline:
                 pieces = self.splitter.split(segment.words)
                 yield _Job(labels, segment, pieces, sum(map(len, pieces)) + 2, wanted)
 
-    def _run(self, jobs: list[_Job]) -> None:
-        for batch in self._batches(jobs):
-            inputs = self.splitter.batch([job.pieces for job in batch])
-            inputs["wanted"] = np.zeros((*inputs["word_mask"].shape, self.max_span_width), bool)
-            for row, job in enumerate(batch):
-                for first, last in job.wanted:
-                    inputs["wanted"][row, first, last - first] = True
-            found = self.task.decode(self.network(inputs), [job.segment for job in batch])
+    def _inputs(self, batch: Sequence[_Job]) -> Arrays:
+        inputs = self.splitter.batch([job.pieces for job in batch])
+        inputs["wanted"] = np.zeros((*inputs["word_mask"].shape, self.max_span_width), bool)
+        for row, job in enumerate(batch):
+            for first, last in job.wanted:
+                inputs["wanted"][row, first, last - first] = True
+        return inputs
+
+    def _decoded(
+        self,
+        group: list[tuple[Record, Labels]],
+        batches: list[Sequence[_Job]],
+        outputs: Iterable[Arrays],
+    ) -> Iterator[tuple[Record, Labels]]:
+        for batch, output in zip(batches, outputs, strict=True):
+            found = self.task.decode(output, [job.segment for job in batch])
             for job, labels in zip(batch, found, strict=True):
                 wanted = [job.segment.characters(*words) for words in job.wanted]
                 job.labels.update(about(labels, wanted) if wanted else labels)
+        yield from group
 
     def _batches(self, jobs: list[_Job]) -> Iterator[Sequence[_Job]]:
         batch: list[_Job] = []

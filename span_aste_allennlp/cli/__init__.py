@@ -1,13 +1,14 @@
 """The `span-aste` command."""
 
 import argparse
+import logging
 from collections.abc import Sequence
 
-from span_aste_allennlp.cli import baseline, convert, extract, init, inspect, score
+from span_aste_allennlp.cli import baseline, convert, distill, export, extract, init, inspect, score
 from span_aste_allennlp.jobs import plain_failures
 
 # Each has `register(subparsers)`, and keeps heavy imports inside the function that it runs.
-SUBCOMMANDS = (extract, init, inspect, score, convert, baseline)
+SUBCOMMANDS = (extract, init, inspect, score, convert, export, distill, baseline)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -18,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for subcommand in SUBCOMMANDS:
         subcommand.register(subparsers)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("span_aste_allennlp").setLevel(logging.INFO)
     with plain_failures():
         args = parser.parse_args(argv)
         args.run(args)

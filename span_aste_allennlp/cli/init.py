@@ -3,11 +3,9 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from importlib import resources
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from span_aste_allennlp.cli.shared import Subparsers, add_command
+from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command
 from span_aste_allennlp.errors import InputError
 
 _FOLDERS = ("training_configs", "fixtures")
@@ -19,12 +17,11 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    bundled = resources.files("span_aste_allennlp") / "bundled"
-    if not all((bundled / name).is_dir() for name in _FOLDERS):
+    if not all((BUNDLED / name).is_dir() for name in _FOLDERS):
         raise InputError("this installation has no bundled configs; install the package again")
     written = 0
     for name in _FOLDERS:
-        for content, path in _files(bundled / name, args.folder / name):
+        for content, path in _files(BUNDLED / name, args.folder / name):
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
@@ -35,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     print("  allennlp train training_configs/quickstart.jsonnet -s runs/quickstart")
 
 
-def _files(folder: Traversable, destination: Path) -> Iterator[tuple[bytes, Path]]:
+def _files(folder: Path, destination: Path) -> Iterator[tuple[bytes, Path]]:
     for item in folder.iterdir():
         if item.is_dir():
             yield from _files(item, destination / item.name)

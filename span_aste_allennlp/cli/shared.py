@@ -2,13 +2,17 @@
 
 import argparse
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeAlias
 
+from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import whole_file
 from span_aste_allennlp.records import SENTIMENTS
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+BUNDLED = Path(__file__).parent.parent / "bundled"
 
 
 def add_command(
@@ -27,6 +31,18 @@ def add_sentiments_argument(parser: argparse.ArgumentParser) -> None:
         metavar="A,B,C",
         help=f"the sentiment labels in use (default: {','.join(SENTIMENTS)})",
     )
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """For imports that work only once an extra is installed."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"this command needs {error.name}; in the project's folder, "
+            f"run: pip install '.[{extra}]'"
+        ) from None
 
 
 def print_json(value: object) -> None:

@@ -70,14 +70,15 @@ def load_predictor(
     archive: str | Path,
     cuda_device: int | None = None,
     name: str | None = None,
+    tune: bool = True,
     **options: Any,
 ) -> Any:
-    """`options` go to AllenNLP's `load_archive`."""
+    """`tune` fits the weights to this machine. `options` go to AllenNLP's `load_archive`."""
     device = best_device(cuda_device)
     with stored.reading(archive) as path:
         loaded = load_archive(path, device, **options)
     predictor = Predictor.from_archive(loaded, name)
-    if isinstance(predictor, RecordPredictor):
+    if tune and isinstance(predictor, RecordPredictor):
         loaded.model.shorten_weights()
         prefer_onednn(loaded.model.network.encoder)
     return predictor

@@ -1,7 +1,6 @@
 """Benchmark sentences as people type them must come apart as the benchmarks' own tokens do."""
 
 from benchmarks.typed import typed_record
-
 from span_aste_allennlp.formats import read_labelled
 from span_aste_allennlp.text.segments import Segmenter
 

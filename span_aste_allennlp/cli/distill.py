@@ -1,0 +1,44 @@
+"""`span-aste distill`."""
+
+import argparse
+from pathlib import Path
+
+from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.formats import read_texts
+
+
+def register(subparsers: Subparsers) -> None:
+    parser = add_command(subparsers, "distill", "teach a small model from a large one", run)
+    parser.add_argument("teacher", metavar="TEACHER", help="a model.tar.gz")
+    parser.add_argument("texts", metavar="TEXT", nargs="+", help="files of unlabelled text")
+    parser.add_argument("-s", "--serialization-dir", required=True, type=Path, dest="folder")
+    parser.add_argument("--text-column", metavar="NAME")
+    files = {"nargs": "+", "default": [], "metavar": "FILE"}
+    for flag, meaning in (
+        ("--labelled", "gold files to learn from as well"),
+        ("--dev", "gold files that choose the epoch; kept out of training"),
+        ("--held-out", "test files to keep out of training"),
+    ):
+        parser.add_argument(flag, help=meaning, **files)  # type: ignore[arg-type]
+    parser.add_argument("--config", default=str(BUNDLED / "training_configs/student.jsonnet"))
+    parser.add_argument("-o", "--overrides", default="", help="changes to the student's config")
+
+
+def run(args: argparse.Namespace) -> None:
+    # Labelling may take hours, so what would stop the training after it is checked first.
+    if args.folder.exists() and any(args.folder.iterdir()):
+        raise InputError(f"{args.folder} is not empty; choose another folder")
+    for path in (args.config, *args.labelled, *args.dev, *args.held_out):
+        Path(path).stat()
+    records = [record for path in args.texts for record, _ in read_texts(path, args.text_column)]
+    from span_aste_allennlp.compress.distill import train_student, write_soft_labels
+
+    labels = Path(f"{args.folder.absolute()}.teacher.jsonl")
+    sentiments = write_soft_labels(args.teacher, records, labels, args.texts)
+    files = [str(labels), *args.labelled]
+    status = train_student(
+        args.config, args.folder, files, args.dev, args.held_out, sentiments, args.overrides
+    )
+    if status:
+        raise SystemExit(status)

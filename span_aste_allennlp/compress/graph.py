@@ -1,0 +1,55 @@
+"""A trained network as a float ONNX graph."""
+
+import contextlib
+import io
+import logging
+import operator
+import warnings
+from typing import Any
+
+import onnx
+import torch
+from onnxscript import opset20
+from torch import Tensor
+
+from span_aste_allennlp.text.pieces import Arrays
+
+
+class _Outputs(torch.nn.Module):
+    def __init__(self, network: Any) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.network(*inputs).outputs().values())
+
+
+def _at_most(value: Any, bound: Any) -> Any:
+    # torch bounds the number of pairs by a product that overflows ONNX's integers.
+    bound = min(bound, 2**62) if isinstance(bound, int) else bound
+    return opset20.LessOrEqual(value, bound)
+
+
+def to_onnx(network: Any, example: Arrays) -> onnx.ModelProto:
+    """`example` is a batch of several rows, with its arrays in the order of `forward`."""
+    inputs = tuple(map(torch.from_numpy, example.values()))
+    by_piece, by_word = {0: "batch", 1: "pieces"}, {0: "batch", 1: "words"}
+    shapes = tuple(by_piece if name.startswith("piece") else by_word for name in example)
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with torch.no_grad(), warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+        warnings.simplefilter("ignore")  # all are about torch's own internals
+        program = torch.onnx.export(
+            _Outputs(network).eval(),
+            inputs,
+            input_names=list(example),
+            output_names=list(network(*inputs).outputs()),
+            dynamic_shapes=(shapes,),
+            opset_version=20,
+            custom_translation_table={operator.le: _at_most},
+            verbose=False,
+        )
+    assert program is not None
+    graph = program.model_proto
+    for item in (graph.graph, *graph.graph.node, *graph.graph.value_info, *graph.graph.initializer):
+        del item.metadata_props[:]  # stack traces, with the paths of this machine
+    return graph

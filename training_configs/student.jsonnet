@@ -1,0 +1,5 @@
+// The small model that `span-aste distill` teaches. That command fills in the data.
+(import 'quickstart.jsonnet') + {
+  data_loader+: { batch_size: 32 },
+  trainer+: { num_epochs: 4, optimizer+: { encoder_lr: 3e-4 } },
+}
