@@ -30,7 +30,16 @@ local elsewhere(label, folder, dev, overrides) = run(
   tests={ [label]: '$DATA/%s/test.txt' % folder },
 );
 
+// One model serves all four sets, so it is kept clear of all four sets' dev and test splits.
+local pooled(seed) = run('pooled', 'accurate', 'all', seed, {
+  train_data_path: [aste(set, 'train') for set in sets],
+  validation_data_path: [aste(set, 'dev') for set in sets],
+  held_out_data_path: [aste(set, 'test') for set in sets],
+  'trainer.num_epochs': 6,
+}, { [set]: aste(set, 'test') for set in sets });
+
 {
+  accurate: [pooled(seed) for seed in [1, 2, 3]] + [run('own split', 'accurate', set) for set in sets],
   bert: [run('bert', 'bert', set, seed) for seed in [1, 2, 3] for set in sets],
   bilstm: [
     run('bilstm', 'bilstm', set, 1, { 'model.encoder.vectors_file': '$DATA/glove/glove_840b_300d_partial.txt' })

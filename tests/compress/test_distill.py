@@ -7,6 +7,7 @@ def test_a_student_learns_from_soft_labels_alone(
     allennlp, archive, learned, tiny_encoder, tmp_path
 ):
     texts = [json.loads(line)["text"] for line in learned.open()]
+    texts += [" ".join(reversed(text.split())).strip(".") for text in texts[:6]]  # doubtful ones
     (tmp_path / "texts.txt").write_text("\n".join([*texts, "Zebra crossing ahead."]))
     (tmp_path / "test.txt").write_text("Zebra crossing ahead .####[]")
     settings = {

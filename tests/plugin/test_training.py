@@ -177,6 +177,17 @@ def test_pooled_files_lose_dev_sentences(
     assert ("stew" in (tmp_path / "run/vocabulary/tokens.txt").read_text()) is words
 
 
+def test_the_bilstm_has_the_papers_layers(allennlp, train_arguments, learned, tmp_path):
+    settings = {"model.encoder.vectors_file": None}
+    assert allennlp(*train_arguments(tmp_path, learned, settings, "bilstm")).status == 0
+    weights = torch.load(tmp_path / "best.th")
+    lstm, span = 2 * 4 * 300 * (300 + 300 + 2), 2 * 600 + 20
+    mention = (span + 1) * 150 + 151 * 150 + 151 * 3
+    triplet = (2 * span + 128 + 1) * 150 + 151 * 150 + 151 * 4
+    count = sum(value.numel() for name, value in weights.items() if "vectors" not in name)
+    assert count == lstm + mention + triplet + 10 * (20 + 128) == 2_061_137
+
+
 def test_a_nested_override_changes_only_what_it_names(fixtures):
     path = str(fixtures.parent / "training_configs/bert.jsonnet")
     config = read_config(
