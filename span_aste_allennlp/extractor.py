@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.pipeline import Pipeline
@@ -9,6 +10,19 @@ from span_aste_allennlp.records import ErrorRecord, Record
 from span_aste_allennlp.runtime import folder
 from span_aste_allennlp.tasks import TripletTask
 from span_aste_allennlp.text.terms import Terms
+
+
+class ShownRecord(dict[str, Any]):
+    """A plain record that a notebook displays with its triplets highlighted."""
+
+    def _repr_html_(self) -> str:
+        from span_aste_allennlp.report.notebook import record_html
+
+        return record_html(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickles as a plain dict, so that loading it does not need this package."""
+        return dict, (dict(self),)
 
 
 class Extractor:
@@ -54,6 +68,6 @@ class Extractor:
         return (
             record
             if isinstance(record, ErrorRecord)
-            else annotate(record, labels.at_least(threshold) if threshold else labels)
+            else ShownRecord(annotate(record, labels.at_least(threshold) if threshold else labels))
             for record, labels in self.pipeline.label(records, terms)
         )

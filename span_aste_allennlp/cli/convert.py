@@ -1,9 +1,11 @@
 """`span-aste convert`."""
 
 import argparse
+from pathlib import Path
 
 from span_aste_allennlp.cli.shared import Subparsers, add_command, add_sentiments_argument
-from span_aste_allennlp.formats import Located, read_labelled, whole_file
+from span_aste_allennlp.formats import Located, doccano, label_studio, read_labelled, whole_file
+from span_aste_allennlp.formats.source import notes
 from span_aste_allennlp.formats.writers import LABELLED_FORMATS, format_for, write_labelled
 
 
@@ -21,16 +23,37 @@ def register(subparsers: Subparsers) -> None:
         action="store_true",
         help="leave out targets and opinions that are in no triplet",
     )
+    parser.add_argument(
+        "--doccano-offsets",
+        choices=doccano.OFFSET_UNITS,
+        help="what a doccano export's offsets count (default: the unit that fits the words)",
+    )
     add_sentiments_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     output_format = args.format or format_for(args.output, LABELLED_FORMATS)
-    entries = read_labelled(args.input, args.sentiments)
+    is_for_review = output_format == "label-studio"
+    entries = read_labelled(
+        args.input, args.sentiments, skip_errors=is_for_review, doccano_offsets=args.doccano_offsets
+    )
     if args.triplets_only:
         entries = map(_triplets_only, entries)
     with whole_file(args.output, [args.input]) as stream:
         write_labelled(entries, stream, output_format)
+        if is_for_review:
+            _write_config(args)
+
+
+def _write_config(args: argparse.Namespace) -> None:
+    """Label Studio's labelling config goes beside its tasks."""
+    if Path(args.output).suffix.lower() != ".json":
+        notes.warning("no labelling config is written unless the output is a .json file")
+        return
+    path = Path(args.output).with_suffix(".config.xml")
+    with whole_file(path, [args.input]) as stream:
+        stream.write(label_studio.config(args.sentiments))
+    notes.info("Import %s into a project whose labelling interface is %s", args.output, path)
 
 
 def _triplets_only(entry: Located) -> Located:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.formats import bartabsa, gts, hashes
+from span_aste_allennlp.formats import bartabsa, gts, hashes, label_studio
 from span_aste_allennlp.formats.entries import Located, parse_each, stop_at_failure
 from span_aste_allennlp.formats.json_items import to_json
 from span_aste_allennlp.formats.sarcasm import write_submission
@@ -14,7 +14,7 @@ from span_aste_allennlp.formats.spreadsheet import write_csv
 from span_aste_allennlp.records import Record
 
 RECORD_FORMATS = ("jsonl", "csv", "submission")
-LABELLED_FORMATS = ("jsonl", "csv", "hashes", "gts", "bartabsa")
+LABELLED_FORMATS = ("jsonl", "csv", "hashes", "gts", "bartabsa", "label-studio")
 
 _BY_SUFFIX = {".csv": "csv", ".txt": "hashes"}
 _UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".ods", ".tsv", ".parquet", ".gz", ".zip")
@@ -50,7 +50,11 @@ def write_labelled(entries: Iterable[Located], stream: TextIO, output_format: st
                 stream.write(hashes.render(record) + "\n")
     else:
         numbers = count()
-        render = {"gts": lambda r: gts.render(r, next(numbers)), "bartabsa": bartabsa.render}
+        render = {
+            "gts": lambda r: gts.render(r, next(numbers)),
+            "bartabsa": bartabsa.render,
+            "label-studio": label_studio.render,
+        }
         items = stop_at_failure(parse_each(entries, render[output_format]))
         _write_array((item for item, _ in items), stream)
 

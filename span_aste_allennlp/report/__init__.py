@@ -1,0 +1,1 @@
+"""Shows records to people: as one HTML page, and in a notebook."""
