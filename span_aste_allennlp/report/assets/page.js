@@ -103,7 +103,7 @@ function bar(items, longest) {
 function commonest(items, key) {
   return ranked(items, key)
     .slice(0, 4)
-    .map(([value, same]) => (same.length > 1 ? `${value} (${number(same.length)})` : value))
+    .map(([value, same]) => (same.length > 1 ? `${value}\u00a0(${number(same.length)})` : value))
     .join(", ");
 }
 
