@@ -4,11 +4,35 @@ import argparse
 import logging
 from collections.abc import Sequence
 
-from span_aste_allennlp.cli import baseline, convert, distill, export, extract, init, inspect, score
+from span_aste_allennlp.cli import (
+    baseline,
+    batch,
+    convert,
+    distill,
+    export,
+    extract,
+    init,
+    inspect,
+    report,
+    score,
+    serve,
+)
 from span_aste_allennlp.jobs import plain_failures
 
 # Each has `register(subparsers)`, and keeps heavy imports inside the function that it runs.
-SUBCOMMANDS = (extract, init, inspect, score, convert, export, distill, baseline)
+SUBCOMMANDS = (
+    extract,
+    report,
+    serve,
+    batch,
+    init,
+    inspect,
+    score,
+    convert,
+    export,
+    distill,
+    baseline,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

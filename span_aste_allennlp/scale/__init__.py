@@ -1,0 +1,1 @@
+"""Extraction from many files on Ray. Needs the `ray` extra."""

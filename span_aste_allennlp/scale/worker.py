@@ -1,0 +1,70 @@
+"""What runs in Ray's processes. Failures are returned, since Ray logs whatever is raised."""
+
+import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.extractor import Extractor
+from span_aste_allennlp.jobs import Extract
+from span_aste_allennlp.scale.parts import Parts
+
+# Ray Data retries for ever, even a part that exhausts each worker's memory.
+MAX_ATTEMPTS = 4
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str | None
+    cores: int = 1
+    threshold: float | None = None
+    targets: Sequence[str] | None = None
+
+
+def split_shard(parts: Parts, shard: Path, number: int) -> list[str] | Exception:
+    try:
+        return parts.split(shard, number)
+    except Exception as error:
+        return _without_text(error)
+
+
+class PartExtractor:
+    """The Ray Data stage. A batch is the name of one part, and the model is loaded once."""
+
+    def __init__(self, parts: Parts, settings: Settings) -> None:
+        self._parts = parts
+        self._settings = settings
+
+    def __call__(self, batch: dict[str, Any]) -> dict[str, list[Any]]:
+        (name,) = batch["item"]
+        records, bad, failure, is_input_error = 0, 0, "", False
+        try:
+            if self._parts.count_attempt(name) > MAX_ATTEMPTS:
+                raise OSError(
+                    f"{MAX_ATTEMPTS} workers died on {name}; if memory ran out, "
+                    "lower --workers or --part-size"
+                )
+            records, bad = self._parts.extract(name, self._extract)
+        except Exception as error:
+            failure, is_input_error = str(_without_text(error)), isinstance(error, InputError)
+        row = {"records": records, "bad": bad, "failure": failure, "is_input_error": is_input_error}
+        return {key: [value] for key, value in row.items()}
+
+    @cached_property
+    def _extract(self) -> Extract:
+        settings = self._settings
+        extractor = Extractor.load(settings.model)
+        # An exported model would take every core. Ray itself tells torch its share.
+        if extractor.pipeline.workers:
+            extractor.pipeline.workers = settings.cores if settings.cores > 1 else 0
+        return partial(extractor.extract, threshold=settings.threshold, targets=settings.targets)
+
+
+def _without_text(error: Exception) -> Exception:
+    if isinstance(error, InputError | OSError):
+        return error
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return OSError(f"a worker met {type(error).__name__} in {frame.filename}, line {frame.lineno}")
