@@ -185,3 +185,4 @@ def test_training_continues_from_an_export(allennlp, train_arguments, archive, e
     settings = {"model.continue_from": archive}
     result = allennlp(*train_arguments(tmp_path / "run", export, settings))
     assert result.status == 0, result.err
+    assert "tasks left out, having been skipped" in result.err
