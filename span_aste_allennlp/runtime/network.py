@@ -19,7 +19,12 @@ class OnnxNetwork:
         options.enable_mem_pattern = False  # it would keep a plan for every shape it has seen
         options.log_severity_level = 3
         # From bytes, a graph can name no other file.
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            graph,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # it is slower than its two parts
+        )
         self._inputs = [item.name for item in self._session.get_inputs()]
         self._outputs = [item.name for item in self._session.get_outputs()]
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

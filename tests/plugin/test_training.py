@@ -188,6 +188,19 @@ def test_the_bilstm_has_the_papers_layers(allennlp, train_arguments, learned, tm
     assert count == lstm + mention + triplet + 10 * (20 + 128) == 2_061_137
 
 
+def test_the_manuals_own_part_can_be_swapped_in(
+    allennlp, train_arguments, learned, fixtures, tmp_path, monkeypatch
+):
+    manual = (fixtures.parent / "docs/training.md").read_text()
+    (tmp_path / "my_module.py").write_text(manual.split("```python")[1].split("```")[0])
+    monkeypatch.chdir(tmp_path)
+    arguments = train_arguments(
+        "run", learned, {"model.span_representation": {"type": "last_word"}}
+    )
+    assert allennlp(*arguments, "--include-package", "my_module").status == 0
+    assert torch.load("run/best.th")["network.mention.first.weight"].shape == (256, 32 + 20)
+
+
 def test_a_nested_override_changes_only_what_it_names(fixtures):
     path = str(fixtures.parent / "training_configs/bert.jsonnet")
     config = read_config(
