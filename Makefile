@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 DEMO := runs/demo
 
 .PHONY: demo test lint check-install setup
@@ -8,7 +9,11 @@ setup: .venv/installed
 
 .venv/installed: setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,export]'
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) '.[dev,export,serve,ray]'
 	touch $@
 
 demo: setup
@@ -19,11 +24,11 @@ demo: setup
 test: lint check-install
 	$(BIN)/pytest --quiet
 
-lint: setup
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
-check-install: setup
+check-install: .venv/installed-dev
 	bash tests/check_install.sh $(abspath $(BIN))/python
