@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 DEMO := runs/demo
 
-.PHONY: demo test lint check-install setup
+.PHONY: demo test pytest lint check-install setup
 
 setup: .venv/installed
 
@@ -21,7 +21,10 @@ demo: setup
 	$(BIN)/allennlp evaluate $(DEMO)/model.tar.gz fixtures/reviews/test.jsonl | grep -E '"(aste|ate|ote)_f1'
 	$(BIN)/allennlp predict $(DEMO)/model.tar.gz fixtures/reviews/new.jsonl
 
-test: lint check-install
+test: lint
+	OMP_NUM_THREADS=1 $(MAKE) --no-print-directory --jobs 2 check-install pytest
+
+pytest: .venv/installed-dev
 	$(BIN)/pytest --quiet
 
 lint: .venv/installed-dev

@@ -6,7 +6,10 @@ checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$python" -m build --outdir "$scratch" "$checkout" >"$scratch/build.log" 2>&1 ||
+# From a copy, since a build rewrites the AllenNLP that the checkout's own environment uses.
+mkdir "$scratch/source"
+tar -C "$checkout" --exclude='./.*' --exclude=./build --exclude=./runs -cf - . | tar -C "$scratch/source" -xf -
+"$python" -m build --outdir "$scratch" "$scratch/source" >"$scratch/build.log" 2>&1 ||
   { cat "$scratch/build.log"; exit 1; }
 cd "$scratch"
 "$python" -m venv environment
@@ -17,5 +20,5 @@ pip check
 
 span-aste init project
 cd project
-allennlp train training_configs/quickstart.jsonnet -s run -o '{"trainer.num_epochs": 2}'
+allennlp train training_configs/quickstart.jsonnet -s run -o '{"trainer.num_epochs": 4}'
 echo 'The pizza was delicious.' | span-aste extract - --model run/model.tar.gz | grep '"sentiment": "positive"'

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
             elif path.read_bytes() != content:
                 print(f"kept your {path}; delete it to get the bundled one", file=sys.stderr)
     print(f"Wrote {written} files. From inside {args.folder}, try:")
-    print("  allennlp train training_configs/quickstart.jsonnet -s runs/quickstart")
+    print("  allennlp train training_configs/quickstart.jsonnet -s runs/demo")
 
 
 def _files(folder: Path, destination: Path) -> Iterator[tuple[bytes, Path]]:
