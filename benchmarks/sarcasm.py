@@ -18,10 +18,18 @@ from span_aste_allennlp.sarcasm.answers import OUTSIDE
 from span_aste_allennlp.sarcasm.scoring import dice
 
 FOLDS = 5
+LARGE = {
+    "model.encoder.model_name": "FacebookAI/roberta-large",
+    "trainer.no_grad": [r"transformer\.embeddings", r"layer\.(\d|1[01])\."],
+    "trainer.num_epochs": 3,
+    "trainer.checkpointer": None,
+    "data_loader.batch_size": 8,
+}
 # Each is a config, its overrides, and whether Joshi's snippets join the training rows.
 SYSTEMS: dict[str, tuple[str, dict[str, Any], bool]] = {
     "crf": ("sarcasm_crf", {}, False),
     "spans": ("sarcasm", {}, False),
+    "large": ("sarcasm", LARGE, False),
 }
 
 

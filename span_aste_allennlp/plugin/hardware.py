@@ -31,20 +31,6 @@ def uses_bfloat16(precision: str, device: torch.device) -> bool:
     return torch.cpu._is_avx512_bf16_supported()
 
 
-class _OneDnnLinear(torch.nn.Linear):
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return super().forward(inputs.to_mkldnn()).to_dense()
-
-
-def prefer_onednn(module: torch.nn.Module) -> None:
-    """For prediction on a CPU: torch's default float32 products are half as fast on AMD's."""
-    if torch.backends.mkldnn.is_available():
-        for layer in module.modules():
-            is_plain = type(layer) is torch.nn.Linear
-            if is_plain and layer.weight.is_cpu and layer.weight.dtype == torch.float32:
-                layer.__class__ = _OneDnnLinear
-
-
 def keep_freed_memory() -> None:
     """glibc hands each freed tensor back to the kernel, and every batch pays to fault it in again.
 

@@ -11,9 +11,10 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from span_aste_allennlp.extractor import Extractor
+from span_aste_allennlp.modules.cpu_kernels import prefer_onednn
 from span_aste_allennlp.pipeline import Pipeline
 from span_aste_allennlp.plugin import stored
-from span_aste_allennlp.plugin.hardware import best_device, prefer_onednn
+from span_aste_allennlp.plugin.hardware import best_device
 
 _CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 8192

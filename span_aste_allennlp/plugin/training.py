@@ -10,6 +10,7 @@ from allennlp.training.callbacks import TrainerCallback
 from overrides import overrides
 
 from span_aste_allennlp.modules.adamw import CompensatedAdamW
+from span_aste_allennlp.modules.cpu_kernels import prefer_bit_dropout
 from span_aste_allennlp.plugin.reader import TrainingFiles, as_list
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,7 @@ class LeakFreeTraining(TrainModel):
         # Other optimisers would round their updates away, and DDP has fixed its buffers' type.
         if isinstance(self.trainer.optimizer, CompensatedAdamW) and not is_distributed():
             self.model.shorten_weights()
+        prefer_bit_dropout(self.model)
         return super().run()
 
 
