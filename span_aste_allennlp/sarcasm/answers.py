@@ -44,8 +44,8 @@ def words_in(phrase: str) -> list[str]:
 
 
 def as_answer(words: Iterable[str]) -> list[str]:
-    distinct = list(dict.fromkeys(word.lower() for word in words))
-    return [OUTSIDE] if distinct in ([], [OUTSIDE.lower()]) else distinct
+    distinct = list(dict.fromkeys(spelling(word).lower() for word in words))
+    return [OUTSIDE] if [word.strip(".") for word in distinct] in ([], ["outside"]) else distinct
 
 
 def answer_of(record: Record) -> list[str]:

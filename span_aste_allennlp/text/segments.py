@@ -14,6 +14,8 @@ from span_aste_allennlp.records import Record, Span, text_of, token_spans
 from span_aste_allennlp.text.words import spelling, split_words, words_touching
 
 _LINE_BREAKS = re.compile(r"[\r\n]+|<br ?/?>")
+# sentencex takes quadratic time over unclosed quotes, so it sees a long text a stretch at a time.
+_STRETCH, _LOOK_AHEAD = 8000, 200
 
 
 class Segment(NamedTuple):
@@ -70,10 +72,16 @@ class Segmenter:
 def _sentence_starts(text: str, words: list[Span]) -> set[int]:
     """The indices of the words that begin a sentence, the first apart."""
     encodable = text.encode(errors="replace").decode()  # half an emoji becomes one "?"
-    sentences = sentencex.get_sentence_boundaries("en", encodable)[1:]
+    sentences = (
+        offset + sentence["start_index"]
+        for offset in range(0, len(text), _STRETCH)
+        for sentence in sentencex.get_sentence_boundaries(
+            "en", encodable[offset : offset + _STRETCH + _LOOK_AHEAD]
+        )[1:]
+    )
     lines = (line_break.end() for line_break in _LINE_BREAKS.finditer(text))
     starts = set()
-    for position in chain((sentence["start_index"] for sentence in sentences), lines):
+    for position in chain(sentences, lines):
         index = bisect_left(words, (position, 0))
         if 0 < index < len(words):
             before, after = text[words[index - 1][1] - 1], text[words[index][0]]

@@ -22,6 +22,7 @@ _WORD = regex.compile(
     | [a-z]{{1,6}}?(?=n{_APOSTROPHE}t\b) | can(?=not\b)
     | {_LETTER}++(?:(?!&[a-z]+;)(?:{_JOINER}){_LETTER}++)*+
     | &(?:[a-z]{{2,8}}|\#\d{{2,6}}); | \.{{2,}} | -{{2,}} | `` | ''
+    | \p{{Regional_Indicator}}{{1,2}}  # \X alone looks back over a whole run of flags
     | (?![{_INVISIBLE}])\X
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,

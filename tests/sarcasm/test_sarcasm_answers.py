@@ -62,7 +62,7 @@ def test_gold_words_become_the_fewest_runs():
 @pytest.mark.parametrize(
     "content",
     [
-        "ID,Comment,Prediction\n1,Sure you're fine,you're absent\n2,Great,Outside\n",
+        "ID,Comment,Prediction\n1,Sure you're fine,you’re absent\n2,Great,Outside.\n",
         "ID;Sarcastic Comment;Target;Topic\n1;Sure you're fine;You're, Outside, absent!;x\n"
         "2;Great;OUTSIDE;y\n",
         '{"text": "Sure you\'re fine", "target_words": ["You\'re", "absent"]}\n'

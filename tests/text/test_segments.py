@@ -33,3 +33,8 @@ def test_windows_own_every_word_once_and_see_past_it(count):
     assert [segment.words[index] for segment in segments for index in segment.owned] == words
     assert all(len(segment.words) <= 20 for segment in segments)
     assert all(segment.owned.start == 4 for segment in segments[1:])
+
+
+def test_no_sentence_break_is_lost_in_a_long_text():
+    assert sentences({"text": "Good food. " * 3000}) == ["Good food ."] * 3000
+    assert sentences({"text": "Tea too.  " * 3000}) == ["Tea too ."] * 3000
