@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -54,22 +55,38 @@ def train(data: Path, run: Path, precision: str, epochs: int) -> tuple[float, in
     return epochs * sentences / (3600 * hours + 60 * minutes + seconds), peak
 
 
-def file_rate(command: list[object], texts: list[str], scratch: Path) -> tuple[float, int]:
+def file_rate(command: Sequence[object], texts: list[str]) -> tuple[float, int]:
     """Texts a second, less the start-up, which is the time that one text takes."""
     costs = []
-    for part in (texts[:1], texts):
-        lines = (json.dumps({"text": text}) + "\n" for text in part)
-        (scratch / "texts.jsonl").write_text("".join(lines))
-        costs.append(cost(*command, scratch / "texts.jsonl"))
-    return (len(texts) - 1) / (costs[1].seconds - costs[0].seconds), costs[1].peak_megabytes
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "texts.jsonl")
+        for part in (texts[:1], texts[:1], texts):  # the first pass fills the file cache
+            path.write_text("".join(json.dumps({"text": text}) + "\n" for text in part))
+            costs.append(cost(*command, path))
+    return (len(texts) - 1) / (costs[2].seconds - costs[1].seconds), costs[2].peak_megabytes
+
+
+def time_bert(args: argparse.Namespace, texts: list[str], rates: dict[str, float]) -> None:
+    for precision in args.precisions:
+        with TemporaryDirectory() as folder:
+            run = Path(folder, "run")
+            rate, peak = train(args.data, run, precision, args.epochs)
+            report(f"train, {precision}", rate, rates["train"], peak)
+            for copies in args.copies:
+                rate, peak = file_rate([*ALLENNLP, "predict", run / "model.tar.gz"], texts * copies)
+                name = f"predict {copies * len(texts):,} sentences, {precision}"
+                report(name, rate, rates["predict"], peak)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of 14lap")
-    parser.add_argument("--precisions", nargs="+", default=["bfloat16", "float32"])
+    parser.add_argument("--precisions", nargs="*", default=["bfloat16", "float32"])
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--copies", type=int, nargs="+", default=[3, 30], help="of the test split")
+    parser.add_argument(
+        "--models", nargs="+", default=[], help="more models, for span-aste extract"
+    )
     args = parser.parse_args()
 
     test_file = args.data / "test_triplets.txt"
@@ -77,16 +94,11 @@ def main() -> None:
     rates = baseline(test_file)
     print(f"Baseline: {rates['train']:.2f} training, {rates['predict']:.1f} predicting\n")
     print("| Job | Sentences/s | Against the baseline | Peak MB |\n|---|---|---|---|")
-    for precision in args.precisions:
-        with TemporaryDirectory() as folder:
-            run = Path(folder, "run")
-            rate, peak = train(args.data, run, precision, args.epochs)
-            report(f"train, {precision}", rate, rates["train"], peak)
-            for copies in args.copies:
-                command: list[object] = [*ALLENNLP, "predict", run / "model.tar.gz"]
-                rate, peak = file_rate(command, texts * copies, Path(folder))
-                name = f"predict {copies * len(texts):,} sentences, {precision}"
-                report(name, rate, rates["predict"], peak)
+    time_bert(args, texts, rates)
+    for model in args.models:
+        command = [sys.executable, "-m", "span_aste_allennlp.cli", "extract", "--model", model]
+        rate, peak = file_rate(command, texts * max(args.copies))
+        report(f"extract with {model}", rate, rates["predict"], peak)
 
     imports = [sys.executable, "-c", "import torch; from transformers import AutoModel"]
     for name, start in (("importing", imports), ("allennlp --help", [*ALLENNLP, "--help"])):

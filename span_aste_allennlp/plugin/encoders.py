@@ -66,11 +66,15 @@ def _pretrained(name: str, layers: int | None) -> tuple[Any, PieceSplitter]:
 
     transformers.logging.set_verbosity_error()  # it lists the unused language-model head
     transformers.logging.disable_progress_bar()
-    options: dict[str, Any] = {} if layers is None else {"num_hidden_layers": layers}
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+        if layers is not None:
+            config.num_hidden_layers = min(layers, config.num_hidden_layers)
+            if hasattr(config, "layer_types"):
+                config.layer_types = config.layer_types[:layers]
         transformer = transformers.AutoModel.from_pretrained(
-            name, dtype=torch.float32, trust_remote_code=False, **options
+            name, config=config, dtype=torch.float32, trust_remote_code=False
         )
     except (OSError, ValueError) as error:
         raise InputError(

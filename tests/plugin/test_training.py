@@ -201,6 +201,25 @@ def test_the_manuals_own_part_can_be_swapped_in(
     assert torch.load("run/best.th")["network.mention.first.weight"].shape == (256, 32 + 20)
 
 
+@pytest.mark.parametrize("kind", ["roberta", "modernbert", "distilbert"])
+def test_other_encoders_train_and_load_with_fewer_layers(
+    allennlp, train_arguments, tiny_encoder, learned, tmp_path, kind
+):
+    from transformers import AutoConfig, AutoModel
+
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 3}
+    config = AutoConfig.for_model(kind, vocab_size=2000, pad_token_id=0, **sizes)
+    AutoModel.from_config(config).save_pretrained(folder)
+    settings = {"model.encoder.model_name": folder, "model.encoder.layers": 2}
+    assert allennlp(*train_arguments(tmp_path / "run", learned, settings)).status == 0
+    shutil.rmtree(folder)
+    assert AutoConfig.from_pretrained(tmp_path / "run/encoder").num_hidden_layers == 2
+    in_training = json.loads((tmp_path / "run/metrics.json").read_text())
+    metrics = json.loads(allennlp("evaluate", tmp_path / "run/model.tar.gz", learned).out)
+    assert metrics["pruning_recall"] == in_training["validation_pruning_recall"] > 0
+
+
 def test_a_nested_override_changes_only_what_it_names(fixtures):
     path = str(fixtures.parent / "training_configs/bert.jsonnet")
     config = read_config(
