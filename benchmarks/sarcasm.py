@@ -29,6 +29,7 @@ LARGE = {
 SYSTEMS: dict[str, tuple[str, dict[str, Any], bool]] = {
     "crf": ("sarcasm_crf", {}, False),
     "spans": ("sarcasm", {}, False),
+    "joshi": ("sarcasm", {"trainer.num_epochs": 3, "trainer.checkpointer": None}, True),
     "large": ("sarcasm", LARGE, False),
 }
 

@@ -208,16 +208,17 @@ def test_other_encoders_train_and_load_with_fewer_layers(
     from transformers import AutoConfig, AutoModel
 
     folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    torch.manual_seed(0)
     sizes = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 3}
     config = AutoConfig.for_model(kind, vocab_size=2000, pad_token_id=0, **sizes)
     AutoModel.from_config(config).save_pretrained(folder)
-    settings = {"model.encoder.model_name": folder, "model.encoder.layers": 2}
+    settings = {"model.encoder.model_name": folder, "model.encoder.layers": 2, "model.pruner.z": 4}
     assert allennlp(*train_arguments(tmp_path / "run", learned, settings)).status == 0
     shutil.rmtree(folder)
     assert AutoConfig.from_pretrained(tmp_path / "run/encoder").num_hidden_layers == 2
     in_training = json.loads((tmp_path / "run/metrics.json").read_text())
     metrics = json.loads(allennlp("evaluate", tmp_path / "run/model.tar.gz", learned).out)
-    assert metrics["pruning_recall"] == in_training["validation_pruning_recall"] > 0
+    assert {name: in_training[f"validation_{name}"] for name in metrics} == metrics
 
 
 def test_a_nested_override_changes_only_what_it_names(fixtures):
