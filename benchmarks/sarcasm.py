@@ -18,19 +18,16 @@ from span_aste_allennlp.sarcasm.answers import OUTSIDE
 from span_aste_allennlp.sarcasm.scoring import dice
 
 FOLDS = 5
-LARGE = {
-    "model.encoder.model_name": "FacebookAI/roberta-large",
-    "trainer.no_grad": [r"transformer\.embeddings", r"layer\.(\d|1[01])\."],
-    "trainer.num_epochs": 3,
-    "trainer.checkpointer": None,
-    "data_loader.batch_size": 8,
+_BASE = {
+    "model.encoder": {"type": "transformer", "model_name": "FacebookAI/roberta-base"},
+    "data_loader.batch_size": 16,
 }
 # Each is a config, its overrides, and whether Joshi's snippets join the training rows.
 SYSTEMS: dict[str, tuple[str, dict[str, Any], bool]] = {
+    "large": ("sarcasm", {}, False),
+    "base": ("sarcasm", _BASE | {"trainer.num_epochs": 4}, False),
+    "joshi": ("sarcasm", _BASE, True),
     "crf": ("sarcasm_crf", {}, False),
-    "spans": ("sarcasm", {}, False),
-    "joshi": ("sarcasm", {"trainer.num_epochs": 3, "trainer.checkpointer": None}, True),
-    "large": ("sarcasm", LARGE, False),
 }
 
 

@@ -14,7 +14,7 @@ from span_aste_allennlp.text.segments import Segment, Segmenter
 from span_aste_allennlp.text.terms import Terms
 
 # Input is sorted by length this many batches at a time, which bounds memory.
-_BATCHES_AHEAD = 24
+_BATCHES_AHEAD = 64
 _RECORD_COST = 4  # so that a run of empty records also ends a group
 
 

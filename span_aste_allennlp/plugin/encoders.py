@@ -1,6 +1,7 @@
 """Encoders. Each owns its word pieces, and stores what rebuilds it without a download."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +37,17 @@ class Encoder(Registrable):
 
 @Encoder.register("transformer")
 class TransformerEncoder(TransformerWords, Encoder):
-    """Any Hugging Face encoder. `layers` keeps only that many of the lowest."""
+    """Any Hugging Face encoder. `layers` keeps only that many of the lowest.
+
+    `frozen_share` of the layers, from the lowest up, and all that is below them, are not trained.
+    """
 
     def __init__(
         self,
         model_name: str,
         train_embeddings: bool = False,
         layers: int | None = None,
+        frozen_share: float = 0.0,
         stored: Any = None,
     ) -> None:
         if stored is None:
@@ -52,6 +57,7 @@ class TransformerEncoder(TransformerWords, Encoder):
         if getattr(transformer, "pooler", None) is not None:
             transformer.pooler = None  # never used, and distributed training trips over it
         transformer.get_input_embeddings().requires_grad_(train_embeddings)
+        _freeze_lowest(transformer, round(frozen_share * transformer.config.num_hidden_layers))
         super().__init__(transformer)
         self.splitter = splitter
 
@@ -59,6 +65,14 @@ class TransformerEncoder(TransformerWords, Encoder):
     def save(self, folder: Path) -> None:
         super().save(folder)
         self.transformer.config.to_json_file(folder / "config.json")
+
+
+def _freeze_lowest(transformer: Any, layers: int) -> None:
+    for name, parameter in transformer.named_parameters():
+        layer = re.search(r"\.(\d+)\.", name)
+        if layers == 0 or (layer and int(layer[1]) >= layers):
+            return
+        parameter.requires_grad_(False)
 
 
 def _pretrained(name: str, layers: int | None) -> tuple[Any, PieceSplitter]:

@@ -13,6 +13,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.nn import RegularizerApplicator
 from overrides import overrides
+from torch import nn
 
 from span_aste_allennlp.plugin import stored
 from span_aste_allennlp.plugin.configs import refuse_unknown
@@ -93,11 +94,15 @@ class SegmentModel(Model):
         with torch.inference_mode():
             return _to_arrays(self._scores(inputs))
 
-    def shorten_weights(self) -> None:
-        """Cast the encoder's matrices to bfloat16 once, as autocast would for every batch."""
+    def shorten_weights(self, for_training: bool) -> None:
+        """Cast the encoder's matrices to bfloat16 once, as autocast would for every batch.
+
+        Prediction casts the embeddings and norms too, which saves the casts between layers.
+        """
+        kinds = (nn.Linear,) if for_training else (nn.Linear, nn.Embedding, nn.LayerNorm)
         if uses_bfloat16(self.precision, self.device):
             for module in self.network.encoder.modules():
-                if isinstance(module, torch.nn.Linear):
+                if isinstance(module, kinds):
                     module.bfloat16()
 
     @property

@@ -16,7 +16,7 @@ from span_aste_allennlp.pipeline import Pipeline
 from span_aste_allennlp.plugin import stored
 from span_aste_allennlp.plugin.hardware import best_device
 
-_CPU_BATCH_PIECES = 1024
+_CPU_BATCH_PIECES = 512
 _GPU_BATCH_PIECES = 8192
 
 
@@ -80,6 +80,6 @@ def load_predictor(
         loaded = load_archive(path, device, **options)
     predictor = Predictor.from_archive(loaded, name)
     if tune and isinstance(predictor, RecordPredictor):
-        loaded.model.shorten_weights()
+        loaded.model.shorten_weights(for_training=False)
         prefer_onednn(loaded.model.network.encoder)
     return predictor

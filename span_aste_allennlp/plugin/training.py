@@ -41,7 +41,7 @@ class LeakFreeTraining(TrainModel):
     def run(self) -> dict[str, Any]:
         # Other optimisers would round their updates away, and DDP has fixed its buffers' type.
         if isinstance(self.trainer.optimizer, CompensatedAdamW) and not is_distributed():
-            self.model.shorten_weights()
+            self.model.shorten_weights(for_training=True)
         prefer_bit_dropout(self.model)
         return super().run()
 

@@ -221,6 +221,20 @@ def test_other_encoders_train_and_load_with_fewer_layers(
     assert {name: in_training[f"validation_{name}"] for name in metrics} == metrics
 
 
+def test_a_frozen_share_is_the_lowest_layers(tiny_encoder, tmp_path):
+    from transformers import AutoConfig, AutoModel
+
+    from span_aste_allennlp.plugin.encoders import TransformerEncoder
+
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    AutoModel.from_config(AutoConfig.from_pretrained(folder, num_hidden_layers=4)).save_pretrained(
+        folder
+    )
+    parameters = TransformerEncoder(str(folder), frozen_share=0.5).transformer.named_parameters()
+    trained = {name[:15] for name, parameter in parameters if parameter.requires_grad}
+    assert trained == {"encoder.layer.2", "encoder.layer.3"}
+
+
 def test_a_nested_override_changes_only_what_it_names(fixtures):
     path = str(fixtures.parent / "training_configs/bert.jsonnet")
     config = read_config(

@@ -1,7 +1,8 @@
 """What the three commands share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from allennlp.common import logging as allennlp_logging
@@ -10,7 +11,7 @@ from allennlp.common.checks import ConfigurationError
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.jobs import plain_failures
 from span_aste_allennlp.plugin.configs import read_overrides
-from span_aste_allennlp.plugin.hardware import keep_freed_memory
+from span_aste_allennlp.plugin.hardware import keep_freed_memory, one_core_a_batch
 from span_aste_allennlp.plugin.predictor import RecordPredictor, load_predictor
 
 Command = Callable[[argparse.Namespace], None]
@@ -40,7 +41,8 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--file-friendly-logging", action="store_true", help="plainer progress")
 
 
-def predictor_for(args: argparse.Namespace) -> Any:
+@contextmanager
+def predictor_for(args: argparse.Namespace) -> Iterator[Any]:
     predictor = load_predictor(
         args.archive_file,
         args.cuda_device,
@@ -48,9 +50,13 @@ def predictor_for(args: argparse.Namespace) -> Any:
         overrides=read_overrides(args.overrides),
         weights_file=args.weights_file,
     )
-    if isinstance(predictor, RecordPredictor):
-        predictor.extractor.pipeline.batch_size = args.batch_size
-    return predictor
+    with ExitStack() as stack:
+        if isinstance(predictor, RecordPredictor):
+            pipeline = predictor.extractor.pipeline
+            pipeline.batch_size = args.batch_size
+            if predictor.cuda_device < 0:
+                pipeline.workers = stack.enter_context(one_core_a_batch())
+        yield predictor
 
 
 def inputs_of(args: argparse.Namespace) -> list[str]:

@@ -41,12 +41,12 @@ class Evaluate(Subcommand):
 
 def _evaluate(args: argparse.Namespace) -> None:
     path = cached_path(args.input_file)
-    with ExitStack() as outputs:
+    with ExitStack() as stack:
         metrics_file, predictions_file = (
-            outputs.enter_context(whole_file(name, inputs_of(args))) if name else None
+            stack.enter_context(whole_file(name, inputs_of(args))) if name else None
             for name in (args.output_file, args.predictions_output_file)
         )
-        predictor = predictor_for(args)
+        predictor = stack.enter_context(predictor_for(args))
         if isinstance(predictor, RecordPredictor):
             pipeline = predictor.extractor.pipeline
             gold = [record for record, _ in predictor._dataset_reader.labelled(path)]

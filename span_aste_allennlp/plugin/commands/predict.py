@@ -1,6 +1,7 @@
 """`allennlp predict`: JSON Lines in input order, batched by length."""
 
 import argparse
+from typing import Any
 
 from allennlp.commands import Subcommand
 from allennlp.common.util import lazy_groups_of
@@ -35,13 +36,16 @@ class Predict(Subcommand):
 
 
 def _predict(args: argparse.Namespace) -> None:
-    predictor = predictor_for(args)
-    if isinstance(predictor, RecordPredictor):
-        run_extraction(
-            predictor.extractor, args.input_file, args.output_file, args, inputs_of(args)
-        )
-        return
-    # Any other AllenNLP model: its predictor alone knows what a line holds.
+    with predictor_for(args) as predictor:
+        if isinstance(predictor, RecordPredictor):
+            extractor = predictor.extractor
+            run_extraction(extractor, args.input_file, args.output_file, args, inputs_of(args))
+        else:
+            _predict_with_other_model(predictor, args)
+
+
+def _predict_with_other_model(predictor: Any, args: argparse.Namespace) -> None:
+    """Its predictor alone knows what a line holds."""
     with (
         open_source(args.input_file) as source,
         whole_file(args.output_file, inputs_of(args)) as stream,
