@@ -5,17 +5,14 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from benchmarks.accuracy_report import write_report
-from benchmarks.runs import HERE, load_studies, perform
+from benchmarks.runs import HERE, add_folder_arguments, load_studies, perform
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
     parser.add_argument("only", nargs="*", help="studies, or patterns of runs: bert 'bert/*14lap*'")
-    parser.add_argument("--data", type=Path, help="the data folder; without it nothing is trained")
+    add_folder_arguments(parser)
     parser.add_argument("--studies", type=Path, default=HERE / "studies.jsonnet")
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--results", type=Path, default=HERE / "results")
-    parser.add_argument("--docs", type=Path, default=HERE.parent / "docs")
     args = parser.parse_args()
 
     studies = load_studies(args.studies)

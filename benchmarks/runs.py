@@ -1,5 +1,6 @@
 """One accuracy run: train with `allennlp train`, score with `allennlp evaluate`, keep a record."""
 
+import argparse
 import json
 import re
 import subprocess
@@ -49,6 +50,13 @@ class Run:
         path = results / f"{self.name}.json"
         record = json.loads(path.read_bytes()) if path.exists() else {}
         return record if record.get("settings") == self.settings() else None
+
+
+def add_folder_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", type=Path, help="the data folder; without it nothing is trained")
+    parser.add_argument("--runs", type=Path, default=Path("runs"))
+    parser.add_argument("--results", type=Path, default=HERE / "results")
+    parser.add_argument("--docs", type=Path, default=HERE.parent / "docs")
 
 
 def load_studies(path: Path) -> dict[str, list[Run]]:

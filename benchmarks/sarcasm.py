@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.runs import HERE, evaluate, save, train
+from benchmarks.runs import HERE, add_folder_arguments, evaluate, save, train
 from benchmarks.tables import rewrite, table
 from span_aste_allennlp.formats import write_jsonl
 from span_aste_allennlp.formats.sarcasm import read_sarcasm
@@ -95,10 +95,7 @@ def summary(name: str, folds: list[dict[str, Any]]) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.sarcasm", description=__doc__)
     parser.add_argument("systems", nargs="*", help=f"default: {' '.join(SYSTEMS)}")
-    parser.add_argument("--data", type=Path, help="the data folder; without it nothing is trained")
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--results", type=Path, default=HERE / "results")
-    parser.add_argument("--docs", type=Path, default=HERE.parent / "docs")
+    add_folder_arguments(parser)
     args = parser.parse_args()
 
     def path(system: str, fold: int) -> Path:
