@@ -8,8 +8,10 @@ import warnings
 from typing import Any
 
 import onnx
+import onnxscript.optimizer
 import torch
 from onnxscript import opset20
+from onnxscript.rewriter import RewriteRule, rewrite
 from torch import Tensor
 
 from span_aste_allennlp.text.pieces import Arrays
@@ -30,11 +32,21 @@ def _at_most(value: Any, bound: Any) -> Any:
     return opset20.LessOrEqual(value, bound)
 
 
+def _gemm(op: Any, inputs: Any, weights: Any, bias: Any) -> Any:
+    return op.Gemm(inputs, weights, bias, alpha=1.0, beta=1.0, transA=0, transB=1)
+
+
+def _product_and_sum(op: Any, inputs: Any, weights: Any, bias: Any) -> Any:
+    return op.Add(op.MatMul(inputs, op.Transpose(weights, perm=[1, 0])), bias)
+
+
 def to_onnx(network: Any, example: Arrays) -> onnx.ModelProto:
     """`example` is a batch of several rows, with its arrays in the order of `forward`."""
     inputs = tuple(map(torch.from_numpy, example.values()))
     by_piece, by_word = {0: "batch", 1: "pieces"}, {0: "batch", 1: "words"}
     shapes = tuple(by_piece if name.startswith("piece") else by_word for name in example)
+    # Torch's own attention exports with more copies, and a search for NaN.
+    network.encoder.transformer.set_attn_implementation("eager")
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with torch.no_grad(), warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")  # all are about torch's own internals
@@ -49,6 +61,12 @@ def to_onnx(network: Any, example: Arrays) -> onnx.ModelProto:
             verbose=False,
         )
     assert program is not None
+    # Every layer becomes a MatMul by a constant, however it was sliced, so that int8 can take it.
+    rewrite(program.model, [RewriteRule(_gemm, _product_and_sum)])
+    onnxscript.optimizer.fold_constants(
+        program.model, input_size_limit=2**24, output_size_limit=2**24
+    )
+    onnxscript.optimizer.remove_unused_nodes(program.model)
     graph = program.model_proto
     for item in (graph.graph, *graph.graph.node, *graph.graph.value_info, *graph.graph.initializer):
         del item.metadata_props[:]  # stack traces, with the paths of this machine

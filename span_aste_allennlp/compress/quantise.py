@@ -5,6 +5,7 @@ quantisation, would make a text's result depend on its neighbours.
 """
 
 import copy
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
@@ -62,8 +63,9 @@ class Quantiser:
             for node in graph.graph.node
             if node.op_type == "MatMul" and node.input[1] in self._matrices
         ]
+        self._bias_nodes = _bias_nodes(graph.graph)
         self._roundings, samples = _observe(graph, {node.input[0] for node in products}, batches)
-        harm = {node.name: self._harm(node, samples[node.input[0]]) for node in products}
+        harm = {node.output[0]: self._harm(node, samples[node.input[0]]) for node in products}
         self.by_harm = sorted(harm, key=harm.__getitem__, reverse=True)
 
     def quantised(self, kept_in_float: Collection[str]) -> onnx.ModelProto:
@@ -72,7 +74,9 @@ class Quantiser:
         nodes: dict[str, onnx.NodeProto] = {}  # by output: products may share a rounded input
         for node in self._graph.graph.node:
             replacement = [node]
-            if node.name in self.by_harm and node.name not in kept_in_float:
+            if node.output[0] in nodes:  # a bias, which its product has taken in
+                continue
+            if node.output[0] in self.by_harm and node.output[0] not in kept_in_float:
                 replacement = self._product(node, constants)
             elif node.op_type == "Gather" and node.input[0] in self._matrices:
                 replacement = self._lookup(node, constants)
@@ -107,12 +111,13 @@ class Quantiser:
         }
         constants |= {**named, f"{source}.factors": rounding.factors}
         scaled, rounded = f"{source}.scaled", f"{source}.uint8"
+        inputs = [rounded, *named]
+        if bias := self._bias_nodes.get(output):
+            inputs, output = [*inputs, "", bias.input[1]], bias.output[0]
         return [
             helper.make_node("Mul", [source, f"{source}.factors"], [scaled]),
             helper.make_node("QuantizeLinear", [scaled, "one", f"{source}.zero"], [rounded]),
-            helper.make_node(
-                "MatMulIntegerToFloat", [rounded, *named], [output], domain="com.microsoft"
-            ),
+            helper.make_node("MatMulIntegerToFloat", inputs, [output], domain="com.microsoft"),
         ]
 
     def _lookup(self, node: onnx.NodeProto, constants: dict[str, Any]) -> list[onnx.NodeProto]:
@@ -127,6 +132,17 @@ class Quantiser:
             ),
             helper.make_node("Mul", [f"{output}.float", f"{output}.scales"], [output]),
         ]
+
+
+def _bias_nodes(graph: onnx.GraphProto) -> dict[str, onnx.NodeProto]:
+    """The nodes that add a constant vector to a tensor that nothing else reads, by that tensor."""
+    vectors = {item.name for item in graph.initializer if len(item.dims) == 1}
+    readers = Counter(name for node in graph.node for name in node.input)
+    return {
+        node.input[0]: node
+        for node in graph.node
+        if node.op_type == "Add" and node.input[1] in vectors and readers[node.input[0]] == 1
+    }
 
 
 def _to_int8(matrix: Floats, axis: int, limit: int) -> tuple[NDArray[np.int8], Floats]:

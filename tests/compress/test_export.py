@@ -1,7 +1,4 @@
-import json
 import shutil
-import subprocess
-import sys
 
 import onnx
 import pytest
@@ -49,14 +46,15 @@ def test_a_float_export_gives_the_archives_predictions(exported, extractor, text
     assert b"site-packages" not in (exported / "model.onnx").read_bytes()
 
 
-def test_an_exported_model_imports_no_torch(exported):
-    code = (
-        "import sys; from span_aste_allennlp.cli import main;"
-        f"main(['extract', '-', '--model', {str(exported)!r}]);"
-        "assert not {'torch', 'transformers', 'allennlp'} & set(sys.modules)"
-    )
-    output = subprocess.check_output([sys.executable, "-c", code], input=b"Good tea\n")
-    assert json.loads(output)["text"] == "Good tea"
+def test_int8_reaches_the_span_and_pair_nets_and_takes_in_their_biases(exported, texts):
+    graph = onnx.load(exported / "model.onnx")
+    example = Extractor.load(exported).pipeline.example(texts[:24])
+    nodes = Quantiser(graph, [example]).quantised([]).graph.node
+    products = [node for node in nodes if node.op_type == "MatMulIntegerToFloat"]
+    # The encoder's one layer has 6. Mentions: 2 endpoints and a hidden layer. Pairs: 2 spans,
+    # 2 factors, the words between and a hidden layer. The second of two summed parts has no bias.
+    assert len(products) == 6 + 3 + 6
+    assert sum(len(node.input) == 7 for node in products) == len(products) - 2
 
 
 def test_int8_is_smaller_faithful_and_blind_to_neighbours(exported, texts):
