@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from span_aste_allennlp.text.pieces import Arrays, Pieces, PieceSplitter
 from span_aste_allennlp.text.segments import Segment, Segmenter
 from span_aste_allennlp.text.terms import Terms
 
-# Input is sorted by length this many batches at a time, which bounds memory.
-_BATCHES_AHEAD = 64
+# Input is sorted by length this many batches at a time, which bounds memory. The first groups are
+# smaller, so that the first result comes at once.
+_FIRST_GROUPS, _LATER_GROUPS = (4, 16), 64
 _RECORD_COST = 4  # so that a run of empty records also ends a group
 
 
@@ -67,15 +69,16 @@ class Pipeline:
     ) -> Iterator[tuple[list[tuple[Record, Labels]], list[_Job]]]:
         group: list[tuple[Record, Labels]] = []
         jobs: list[_Job] = []
-        size = 0
+        limits = chain(_FIRST_GROUPS, repeat(_LATER_GROUPS))
+        size, limit = 0, next(limits)
         for record in records:
             group.append((record, Labels()))
             new_jobs = list(self._jobs(*group[-1], terms))
             jobs += new_jobs
             size += _RECORD_COST + sum(job.size for job in new_jobs)
-            if size >= _BATCHES_AHEAD * self.batch_pieces:
+            if size >= limit * self.batch_pieces:
                 yield group, jobs
-                group, jobs, size = [], [], 0
+                group, jobs, size, limit = [], [], 0, next(limits)
         yield group, jobs
 
     def _jobs(self, record: Record, labels: Labels, terms: Terms | None) -> Iterator[_Job]:

@@ -87,6 +87,12 @@ def test_input_is_read_lazily(extractor):
     assert len(list(islice(extractor.extract(repeat("")), 3))) == 3
 
 
+def test_the_first_result_waits_for_little_input(extractor):
+    texts = iter(["The soup was cold and the bread was stale."] * 10_000)
+    next(extractor.extract(texts))
+    assert len(list(texts)) > 8_000
+
+
 def test_a_long_run_is_read_to_its_end(extractor, known):
     text = " ".join(record["text"].strip(".!").lower() for record in known * 12)
     found = spans(next(extractor.extract(text)))
