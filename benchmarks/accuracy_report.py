@@ -68,7 +68,8 @@ def plain_table(finished: Finished) -> str:
         ]
         for run, result in finished
     ]
-    return table(["Run", "Dev F1", "Test F1"], rows)
+    columns = 3 if any(run.tests for run, _ in finished) else 2
+    return table(["Run", "Dev F1", "Test F1"][:columns], (row[:columns] for row in rows))
 
 
 def curves(finished: Finished, picture: Path) -> str:

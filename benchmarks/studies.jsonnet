@@ -31,15 +31,46 @@ local elsewhere(label, folder, dev, overrides) = run(
 );
 
 // One model serves all four sets, so it is kept clear of all four sets' dev and test splits.
-local pooled(seed) = run('pooled', 'accurate', 'all', seed, {
-  train_data_path: [aste(set, 'train') for set in sets],
+// What that leaves of 16res's training split is all in the others.
+local pool = {
+  train_data_path: [aste(set, 'train') for set in sets if set != '16res'],
   validation_data_path: [aste(set, 'dev') for set in sets],
   held_out_data_path: [aste(set, 'test') for set in sets],
+};
+local pooled(seed) =
+  run('pooled', 'accurate', 'all', seed, pool, { [set]: aste(set, 'test') for set in sets });
+
+local continued(seed, set) = run('pooled, then own split', 'accurate', set, seed, {
+  'model.continue_from': '$RUNS/accurate/pooled-all-%d/model.tar.gz' % seed,
+  'trainer.num_epochs': 2,
+  'trainer.optimizer.encoder_lr': 4e-5,
+  'trainer.optimizer.lr': 5e-4,
+});
+
+// Trials are judged on dev data, so they are given no test file.
+local trial(label, overrides) = run(label, 'quickstart', 'all', 1, pool {
+  'data_loader.batch_size': 16,
   'trainer.num_epochs': 6,
-}, { [set]: aste(set, 'test') for set in sets });
+  'trainer.optimizer.encoder_lr': 3e-4,
+} + overrides, {});
 
 {
-  accurate: [pooled(seed) for seed in [1, 2, 3]] + [run('own split', 'accurate', set) for set in sets],
+  accurate: [pooled(seed) for seed in [1, 2, 3]]
+            + [continued(seed, set) for seed in [1, 2, 3] for set in sets]
+            + [run('own split', 'accurate', set) for set in sets],
+  trials: [
+    trial('plain', {}),
+    trial('weight averaging', { 'trainer.moving_average': { type: 'exponential', decay: 0.99 } }),
+    trial('DMASTE alone', {
+      train_data_path: '$DATA/dmaste/electronics/train.txt',
+      'data_loader.batch_size': 4,
+      'trainer.num_epochs': 1,
+      'model.pruner.z': 0.25,
+    }),
+    trial('after a first pass on DMASTE', {
+      'model.continue_from': '$RUNS/trials/DMASTE-alone-all-1/model.tar.gz',
+    }),
+  ],
   bert: [run('bert', 'bert', set, seed) for seed in [1, 2, 3] for set in sets],
   bilstm: [
     run('bilstm', 'bilstm', set, 1, { 'model.encoder.vectors_file': '$DATA/glove/glove_840b_300d_partial.txt' })

@@ -1,0 +1,65 @@
+import random
+
+from recipe.conventions import labelled_sentences
+from recipe.data import distinct
+from recipe.variations import variations
+from span_aste_allennlp.records import Labels, Triplet, with_labels
+
+
+def review(text, *triplets):
+    def span(phrase):
+        return phrase and (text.index(phrase), text.index(phrase) + len(phrase))
+
+    labels = {Triplet(span(target), span(opinion), "positive"): 1 for target, opinion in triplets}
+    return with_labels({"text": text}, Labels(labels))
+
+
+def pairs(record):
+    return [(t["target"]["text"], t["opinion"]["text"]) for t in record["triplets"]]
+
+
+def test_a_review_becomes_sentences_in_the_benchmarks_conventions():
+    whole = review(
+        "It is great . I don 't mind the really very bright lamp . The cord never gets in my way . "
+        "It helps .",
+        (None, "great"),
+        ("lamp", "don 't mind"),
+        ("lamp", "really very bright"),
+        ("cord", "never gets in my way"),
+        ("lamp", "helps"),
+    )
+    assert [(record["text"], pairs(record)) for record in labelled_sentences(whole)] == [
+        ("It is great .", []),
+        (
+            "I don't mind the really very bright lamp .",
+            [("lamp", "don't mind"), ("lamp", "bright")],
+        ),
+        ("It helps .", []),
+    ]
+
+
+def test_labels_keep_their_words_however_many_contractions_come_first():
+    generator = random.Random(0)
+    for _ in range(50):
+        first, second, third = (
+            " ".join(generator.choices(["isn 't", "CAN 'T", "it 's", "so"], k=3)) for _ in range(3)
+        )
+        text = f"We {first} . The {second} knob {third} smooth ."
+        found = labelled_sentences(review(text, ("knob", "smooth")))
+        assert [pair for record in found for pair in pairs(record)] == [("knob", "smooth")]
+
+
+def test_copies_and_known_sentences_are_dropped():
+    records = [{"text": text} for text in ("Good tea!", "good  tea", "Old news", "Fresh")]
+    assert len(distinct(records, [{"text": "OLD NEWS."}])) == 2
+
+
+def test_variations_swap_like_for_like():
+    gold = [review("The tea is hot", ("tea", "hot")), review("A mug is big", ("mug", "big"))]
+    single = {r["text"] for r in variations(gold, 300) if len(r["text"].split()) == 4}
+    assert single == {
+        f"{article} {target} is {opinion}"
+        for article in ("The", "A")
+        for target in ("tea", "mug")
+        for opinion in ("hot", "big")
+    }
