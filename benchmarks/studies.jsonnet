@@ -56,7 +56,8 @@ local trial(label, overrides) = run(label, 'quickstart', 'all', 1, pool {
 
 {
   accurate: [pooled(seed) for seed in [1, 2, 3]]
-            + [continued(seed, set) for seed in [1, 2, 3] for set in sets]
+            + [continued(1, set) for set in sets]
+            + [continued(seed, set) for seed in [2, 3] for set in ['15res', '16res']]  // where dev gained
             + [run('own split', 'accurate', set) for set in sets],
   trials: [
     trial('plain', {}),

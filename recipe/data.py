@@ -12,7 +12,7 @@ from span_aste_allennlp.formats import read_labelled, read_texts, whole_file, wr
 from span_aste_allennlp.leaks import LeakFilter, sentence_key
 from span_aste_allennlp.records import Record, with_labels
 
-# Fashion is held out. The labels of electronics contradict 14lap's on the same kind of text.
+# Fashion is held out. Electronics is left to the teacher, so that it is labelled as laptops are.
 TAUGHT_DOMAINS = ("home", "beauty")
 _COMPUTERS = re.compile(
     r"laptop|notebook|macbook|netbook|chromebook|computer|tablet|keyboard", re.I
