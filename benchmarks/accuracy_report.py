@@ -27,6 +27,7 @@ _VIEWS = {
     "bert": [view for study, view in PAPER if study == "bert"],
     "bilstm": ["aste"],
     "accurate": ["aste", "single_word", "multi_word"],
+    "quickstart": ["aste"],
 }
 
 

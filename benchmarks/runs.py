@@ -64,10 +64,14 @@ def load_studies(path: Path) -> dict[str, list[Run]]:
     return {study: [Run(study, **run) for run in runs] for study, runs in studies.items()}
 
 
+def trained(run: Run, data: Path, runs: Path) -> Path:
+    """Gives the run's folder."""
+    train(run.config_file, _placed(run.all_overrides(), data, runs), runs / run.name)
+    return runs / run.name
+
+
 def perform(run: Run, data: Path, runs: Path, results: Path) -> None:
-    folders = {"DATA": data.absolute().as_posix(), "RUNS": runs.absolute().as_posix()}
-    folder, overrides = runs / run.name, Template(run.all_overrides()).substitute(folders)
-    train(run.config_file, overrides, folder)
+    folder = trained(run, data, runs)
     training = json.loads((folder / "metrics.json").read_bytes())
     prefix = "best_validation_"
     dev = {key.removeprefix(prefix): training[key] for key in training if key.startswith(prefix)}
@@ -76,7 +80,7 @@ def perform(run: Run, data: Path, runs: Path, results: Path) -> None:
         "best_epoch": training["best_epoch"] + 1,
         "dev": _rounded(dev),
         "test": {
-            name: _rounded(evaluate(folder, Template(path).substitute(folders)))
+            name: _rounded(evaluate(folder, _placed(path, data, runs)))
             for name, path in run.tests.items()
         },
     }
@@ -106,6 +110,11 @@ def save(record: dict[str, Any], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(path) as stream:
         print(json.dumps(record), file=stream)
+
+
+def _placed(text: str, data: Path, runs: Path) -> str:
+    folders = {"DATA": data.absolute().as_posix(), "RUNS": runs.absolute().as_posix()}
+    return Template(text).substitute(folders)
 
 
 def _rounded(metrics: dict[str, float]) -> dict[str, float]:

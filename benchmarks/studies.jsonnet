@@ -37,28 +37,29 @@ local pool = {
   validation_data_path: [aste(set, 'dev') for set in sets],
   held_out_data_path: [aste(set, 'test') for set in sets],
 };
-local pooled(seed) =
-  run('pooled', 'accurate', 'all', seed, pool, { [set]: aste(set, 'test') for set in sets });
+local allTests = { [set]: aste(set, 'test') for set in sets };
+local pooled(seed) = run('pooled', 'accurate', 'all', seed, pool, allTests);
 
-local continued(seed, set) = run('pooled, then own split', 'accurate', set, seed, {
-  'model.continue_from': '$RUNS/accurate/pooled-all-%d/model.tar.gz' % seed,
+local continued(set) = run('pooled, then own split', 'accurate', set, 1, {
+  'model.continue_from': '$RUNS/accurate/pooled-all-1/model.tar.gz',
   'trainer.num_epochs': 2,
   'trainer.optimizer.encoder_lr': 4e-5,
   'trainer.optimizer.lr': 5e-4,
 });
 
-// Trials are judged on dev data, so they are given no test file.
-local trial(label, overrides) = run(label, 'quickstart', 'all', 1, pool {
+local smallPool = pool {
   'data_loader.batch_size': 16,
   'trainer.num_epochs': 6,
   'trainer.optimizer.encoder_lr': 3e-4,
-} + overrides, {});
+};
+// Trials are judged on dev data, so they are given no test file.
+local trial(label, overrides) = run(label, 'quickstart', 'all', 1, smallPool + overrides, {});
 
 {
   accurate: [pooled(seed) for seed in [1, 2, 3]]
-            + [continued(1, set) for set in sets]
-            + [continued(seed, set) for seed in [2, 3] for set in ['15res', '16res']]  // where dev gained
+            + [continued(set) for set in sets]
             + [run('own split', 'accurate', set) for set in sets],
+  quickstart: [run('pooled', 'quickstart', 'all', 1, smallPool, allTests)],
   trials: [
     trial('plain', {}),
     trial('weight averaging', { 'trainer.moving_average': { type: 'exponential', decay: 0.99 } }),
