@@ -83,12 +83,12 @@ def training_files(data: Path) -> dict[str, list[Record]]:
     ]
     electronics = list(amazon(data, "electronics"))
     sources = [
-        (table(data, "zomato_restaurants"), restaurants, 12_000),
+        (table(data, "zomato_restaurants"), restaurants, 7_000),
         (table(data, "amazon_laptops_small"), laptops, 1_000),
         (filter(_COMPUTERS.search, electronics), laptops, 2_000),
-        (electronics, laptops, 7_000),
-        (amazon(data, "grocery"), restaurants, 3_000),
-        (amazon(data, "home"), products, 3_000),
+        (electronics, laptops, 4_000),
+        (amazon(data, "grocery"), restaurants, 1_500),
+        (amazon(data, "home"), products, 1_500),
     ]
     unlabelled = [
         record
@@ -97,17 +97,16 @@ def training_files(data: Path) -> dict[str, list[Record]]:
     ]
     # A variation would slip past the leak filter, so its source is checked here.
     held_out = LeakFilter(record["text"] for record in labelled(data, *_SCORED))
-    for gold, count in ((laptops, 6_000), (restaurants, 7_000)):
+    for gold, count in ((laptops, 4_000), (restaurants, 5_000)):
         unlabelled += variations([r for r in gold if not held_out.leaks(r["text"])], count)
     taught = " ".join(sentence_key(record["text"]) for record in benchmarks)
+    opinionated = [record for record in products if record["triplets"]]
+    plain = [record for record in products if not record["triplets"]]
     return {
-        "teacher": [
-            *sample(more, 1500),
-            *sample([record for record in products if record["triplets"]], 1600),
-            *sample([record for record in products if not record["triplets"]], 500),
-        ],
-        "student": more + products + sample(whole_reviews, 400),
+        "teacher": sample(more, 1100) + sample(opinionated, 1000) + sample(plain, 300),
+        "student": more + opinionated + sample(plain, 1500) + sample(whole_reviews, 200),
         "unlabelled": distinct(unlabelled, benchmarks),
+        "teacher_sample": sample(unlabelled, 300),
         "sample": sample(unlabelled, 970) + sample(whole_reviews, 30),
         "no_opinion_dev": [
             record

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # Makes the ready model in OUT/model. Run it from the checkout; it skips steps that are finished.
-# Usage: recipe/make.sh DATA OUT
+# Usage: recipe/make.sh DATA START OUT, where START is a pooled run of accurate.jsonnet.
 set -euo pipefail
-data=$1 out=$2
-start=${3:-runs/accurate/pooled-all-1/model.tar.gz}  # from `python -m benchmarks.accuracy`
+data=$1 start=$2 out=$3
 
 benchmarks=("$data"/aste-v2/{14res,14lap,15res}/train_triplets.txt)
 dev=("$data"/aste-v2/*/dev_triplets.txt "$out/no_opinion_dev.jsonl")
@@ -16,19 +15,25 @@ list() { python -c 'import json, sys; print(json.dumps(sys.argv[1:]))' "$@"; }
 [ -e "$out/no_opinion_dev.jsonl" ] || python -m recipe.data "$data" "$out"
 
 # The teacher: the most accurate model, taught general products and texts with no opinion.
+# Two of the benchmarks come along, so that it keeps to their conventions.
 [ -e "$out/teacher/model.tar.gz" ] ||
   allennlp train training_configs/accurate.jsonnet -s "$out/teacher" --force -o "{
     'model.continue_from': $(list "$start")[0],
-    train_data_path: $(list "${benchmarks[@]}" "$out/teacher.jsonl"),
-    validation_data_path: $(list "${dev[@]}"),
-    held_out_data_path: $(list "${held_out[@]}"),
+    train_data_path: $(list "${benchmarks[@]:1}" "$out/teacher.jsonl"),
+    validation_data_path: null,
+    held_out_data_path: $(list "${dev[@]}" "${held_out[@]}"),
     'trainer.num_epochs': 1,
     'trainer.optimizer': { encoder_lr: 4e-5, lr: 5e-4 },
   }"
 
+# In int8 it labels faster.
+[ -e "$out/teacher/int8" ] ||
+  span-aste export "$out/teacher/model.tar.gz" "$out/teacher/int8" \
+    --sample "$out/teacher_sample.jsonl"
+
 # The benchmarks are listed twice, so that they weigh as much as DMASTE's triplets.
 [ -e "$out/student/model.tar.gz" ] ||
-  span-aste distill "$out/teacher/model.tar.gz" "$out/unlabelled.jsonl" -s "$out/student" \
+  span-aste distill "$out/teacher/int8" "$out/unlabelled.jsonl" -s "$out/student" \
     --labelled "${benchmarks[@]}" "${benchmarks[@]}" "$out/student.jsonl" \
     --dev "${dev[@]}" --held-out "${held_out[@]}"
 

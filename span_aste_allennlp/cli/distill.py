@@ -10,7 +10,7 @@ from span_aste_allennlp.formats import read_texts
 
 def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "distill", "teach a small model from a large one", run)
-    parser.add_argument("teacher", metavar="TEACHER", help="a model.tar.gz")
+    parser.add_argument("teacher", metavar="TEACHER", help="a model.tar.gz, or an exported folder")
     parser.add_argument("texts", metavar="TEXT", nargs="+", help="files of unlabelled text")
     parser.add_argument("-s", "--serialization-dir", required=True, type=Path, dest="folder")
     parser.add_argument("--text-column", metavar="NAME")
