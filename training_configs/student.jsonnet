@@ -9,5 +9,5 @@
     decoder+: { threshold: 0.4 },
   },
   data_loader+: { batch_size: 32 },
-  trainer+: { num_epochs: 4, optimizer+: { encoder_lr: 3e-4 } },
+  trainer+: { num_epochs: 5, optimizer+: { encoder_lr: 3e-4 } },
 }
