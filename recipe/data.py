@@ -17,7 +17,7 @@ TAUGHT_DOMAINS = ("home", "beauty")
 _COMPUTERS = re.compile(
     r"laptop|notebook|macbook|netbook|chromebook|computer|tablet|keyboard", re.I
 )
-_SCORED = ("aste-v2/*/dev*", "aste-v2/*/test*", "asote-v2/*/test.txt")
+SCORED = ("aste-v2/*/dev*", "aste-v2/*/test*", "asote-v2/*/test.txt")
 _WORD = re.compile(r"\w+")
 _OPINIONATED_SHARE = 0.8
 
@@ -96,7 +96,7 @@ def training_files(data: Path) -> dict[str, list[Record]]:
         for record in mostly_opinionated(sentences(texts), gold, count)
     ]
     # A variation would slip past the leak filter, so its source is checked here.
-    held_out = LeakFilter(record["text"] for record in labelled(data, *_SCORED))
+    held_out = LeakFilter(record["text"] for record in labelled(data, *SCORED))
     for gold, count in ((laptops, 4_000), (restaurants, 5_000)):
         unlabelled += variations([r for r in gold if not held_out.leaks(r["text"])], count)
     taught = " ".join(sentence_key(record["text"]) for record in benchmarks)

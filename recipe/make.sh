@@ -37,4 +37,17 @@ list() { python -c 'import json, sys; print(json.dumps(sys.argv[1:]))' "$@"; }
     --labelled "${benchmarks[@]}" "${benchmarks[@]}" "$out/student.jsonl" \
     --dev "${dev[@]}" --held-out "${held_out[@]}"
 
-span-aste export "$out/student/model.tar.gz" "$out/model" --sample "$out/sample.jsonl"
+python -m recipe.last_pass "$data" "$out"
+[ -e "$out/final/model.tar.gz" ] ||
+  allennlp train training_configs/student.jsonnet -s "$out/final" --force -o "{
+    'model.continue_from': $(list "$out/student/model.tar.gz")[0],
+    train_data_path: $(list "$out/last_pass.jsonl"),
+    validation_data_path: $(list "${dev[@]}"),
+    held_out_data_path: $(list "${held_out[@]}"),
+    'dataset_reader.soft_labels': true,
+    'model.decoder.threshold': 0.35,
+    'trainer.num_epochs': 1,
+    'trainer.optimizer': { encoder_lr: 7e-5, lr: 2e-4 },
+  }"
+
+span-aste export "$out/final/model.tar.gz" "$out/model" --sample "$out/sample.jsonl"

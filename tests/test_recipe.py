@@ -1,7 +1,10 @@
 import random
+import re
 
 from recipe.conventions import labelled_sentences
 from recipe.data import distinct
+from recipe.fragments import fragments, phrases
+from recipe.last_pass import without_plain_use
 from recipe.variations import variations
 from span_aste_allennlp.records import Labels, Triplet, with_labels
 
@@ -63,3 +66,27 @@ def test_variations_swap_like_for_like():
         for target in ("tea", "mug")
         for opinion in ("hot", "big")
     }
+
+
+def test_fragments_are_labelled_with_their_own_pairs():
+    taught = {"positive": [("hot", "green tea")], "negative": [("chipped", "mug")]}
+    for record in fragments(taught, 50):
+        items = re.split(", | and ", record["text"].rstrip(".!"))
+        assert [f"{opinion} {target}" for target, opinion in pairs(record)] == items
+        for triplet in record["triplets"]:
+            assert taught[triplet["sentiment"]][0][0] == triplet["opinion"]["text"]
+
+
+def test_only_adjectives_after_a_copula_become_phrases():
+    gold = [
+        review("The tea is so hot", ("tea", "hot")),
+        review("The tea helps", ("tea", "helps")),
+        review("I love how it is tea", ("tea", "love")),
+    ]
+    assert phrases(gold) == {"positive": [("hot", "tea")], "negative": []}
+
+
+def test_a_verb_of_use_is_dropped_only_when_neutral():
+    record = review("I use Word and Excel runs", ("Word", "use"), ("Excel", "runs"))
+    record["triplets"][0]["sentiment"] = "neutral"
+    assert pairs(without_plain_use(record)) == [("Excel", "runs")]
