@@ -97,7 +97,7 @@ def fault(exchange: Exchange, expected: Record) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.serve", description=__doc__)
     parser.add_argument("texts", nargs="?", default=SAMPLE, help="a file of single sentences")
-    parser.add_argument("--model", help="a triplet model")
+    parser.add_argument("--model", help="a triplet model (default: the ready one)")
     parser.add_argument("--requests", type=int, default=12_000, help="the most to send")
     args = parser.parse_args()
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from span_aste_allennlp.formats import read_labelled
 
 ALLENNLP = [sys.executable, "-m", "allennlp"]
+EXTRACT = [sys.executable, "-m", "span_aste_allennlp.cli", "extract"]
 CONFIG = Path(__file__).parent.parent / "training_configs/bert.jsonnet"
 
 
@@ -96,8 +97,7 @@ def main() -> None:
     print("| Job | Sentences/s | Against the baseline | Peak MB |\n|---|---|---|---|")
     time_bert(args, texts, rates)
     for model in args.models:
-        command = [sys.executable, "-m", "span_aste_allennlp.cli", "extract", "--model", model]
-        rate, peak = file_rate(command, texts * max(args.copies))
+        rate, peak = file_rate([*EXTRACT, "--model", model], texts * max(args.copies))
         report(f"extract with {model}", rate, rates["predict"], peak)
 
     imports = [sys.executable, "-c", "import torch; from transformers import AutoModel"]

@@ -11,6 +11,8 @@ from span_aste_allennlp.runtime import folder
 from span_aste_allennlp.tasks import TripletTask
 from span_aste_allennlp.text.terms import Terms
 
+READY_MODEL = Path(__file__).parent / "bundled/model"
+
 
 class ShownRecord(dict[str, Any]):
     """A plain record that a notebook displays with its triplets highlighted."""
@@ -33,9 +35,9 @@ class Extractor:
 
     @classmethod
     def load(cls, model: str | Path | None = None) -> "Extractor":
-        """Load a `model.tar.gz`, or a folder that `span-aste export` wrote."""
+        """Load the ready model, a `model.tar.gz`, or a folder that `span-aste export` wrote."""
         if model is None:
-            raise InputError("name a model: the model.tar.gz that `allennlp train` wrote")
+            model = READY_MODEL
         if folder.is_exported(model):
             return cls(folder.load(Path(model)))
         from span_aste_allennlp.plugin.predictor import load_predictor

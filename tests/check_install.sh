@@ -18,6 +18,7 @@ export PATH=$scratch/environment/bin:$PATH
 pip install --quiet --no-compile --constraint "$checkout/constraints.txt" ./*.whl
 pip check
 
+echo 'The soup was awful.' | span-aste extract - | grep '"sentiment": "negative"'
 span-aste init project
 cd project
 allennlp train training_configs/quickstart.jsonnet -s run -o '{"trainer.num_epochs": 4}'

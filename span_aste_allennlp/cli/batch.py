@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from span_aste_allennlp.cli.shared import Subparsers, add_command, needing_extra
+from span_aste_allennlp.cli.shared import Subparsers, add_command, add_model_argument, needing_extra
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.jobs import add_extraction_arguments
 
@@ -16,7 +16,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="DIR", help="a new or empty folder"
     )
-    parser.add_argument("--model", metavar="M", help="a model.tar.gz, or an exported folder")
+    add_model_argument(parser)
     parser.add_argument(
         "--address",
         metavar="HOST:PORT",

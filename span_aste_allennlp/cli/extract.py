@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from span_aste_allennlp.cli.shared import Subparsers, add_command
+from span_aste_allennlp.cli.shared import Subparsers, add_command, add_model_argument
 from span_aste_allennlp.jobs import add_extraction_arguments, run_extraction
 from span_aste_allennlp.records import Record
 
@@ -16,7 +16,7 @@ def register(subparsers: Subparsers) -> None:
         "input", metavar="IN", help="CSV, TSV, xlsx, JSON Lines or plain text; - for standard input"
     )
     parser.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
-    parser.add_argument("--model", metavar="M", help="a model.tar.gz, or an exported folder")
+    add_model_argument(parser)
     add_extraction_arguments(parser)
 
 

@@ -2,12 +2,12 @@
 
 import argparse
 
-from span_aste_allennlp.cli.shared import Subparsers, add_command, needing_extra
+from span_aste_allennlp.cli.shared import Subparsers, add_command, add_model_argument, needing_extra
 
 
 def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "serve", "extract over HTTP", run)
-    parser.add_argument("--model", metavar="M", help="a model.tar.gz, or an exported folder")
+    add_model_argument(parser)
     parser.add_argument(
         "--port", type=int, default=8000, metavar="P", help="default: 8000; 0 takes a free one"
     )

@@ -23,6 +23,13 @@ def add_command(
     return parser
 
 
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    meaning = (
+        "a model.tar.gz, or an exported folder (default: the ready model, for English reviews)"
+    )
+    parser.add_argument("--model", metavar="M", help=meaning)
+
+
 def add_sentiments_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sentiments",

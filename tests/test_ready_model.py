@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks import ready
+from span_aste_allennlp import Extractor
+from span_aste_allennlp.extractor import READY_MODEL
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Extractor.load()
+
+
+@pytest.fixture(scope="module")
+def found(model, fixtures):
+    """The triplets of each hard text, in lower case."""
+    rows = map(json.loads, (fixtures / "hard_texts.jsonl").read_bytes().splitlines())
+    return {
+        record["id"]: [
+            f"{t['target']['text']}/{t['opinion']['text']}/{t['sentiment'][:3]}".lower()
+            for t in record["triplets"]
+        ]
+        for record in model.extract(rows)
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("double-space", "pizza/great/pos, service/slow/neg"),
+        ("attached-punctuation", "screen/great/pos, keyboard/terrible/neg, battery/fine/pos"),
+        ("two-sentences", "soup/delicious/pos, waiter/rude/neg"),
+        ("leading-marks", "speakers/tinny/neg, hinge/sturdy/pos"),
+        ("emoji-before", "crème brûlée/amazing/pos"),
+        ("no-word-pieces", "staff/friendly/pos"),
+        ("empty", ""),
+        ("no-opinion", ""),
+        (
+            "list-of-complaints",
+            "boot/slow/neg, display/dim/neg, fan/noisy/neg, lid/flimsy/neg, speakers/weak/neg, "
+            "battery life/short/neg",
+        ),
+        ("capitals", "burger/cold/neg, fries/soggy/neg"),
+        ("markup", "pasta/good/pos, wine/bad/neg"),
+        ("formula", "dessert/lovely/pos"),
+    ],
+)
+def test_hard_texts_give_what_a_reader_expects(found, name, expected):
+    assert ", ".join(found[name]) == expected
+
+
+def test_the_end_of_an_overlong_text_is_still_read(found):
+    assert "lasagna/superb/pos" in found["no-full-stops"]
+    assert "camera/excellent/pos" in found["long-word"]
+
+
+def test_negations_are_read_with_either_apostrophe(found):
+    straight, curly = found["contractions"], found["curly-apostrophes"]
+    assert [triplet.split("/")[::2] for triplet in straight] == [
+        ["trackpad", "neg"],
+        ["fan", "neg"],
+    ]
+    assert [triplet.replace("’", "'") for triplet in curly] == straight
+
+
+def test_it_fits_in_30_megabytes():
+    assert sum(path.stat().st_size for path in READY_MODEL.iterdir()) <= 30_000_000
+
+
+def test_extract_needs_no_model_and_imports_no_torch():
+    code = (
+        "import sys; from span_aste_allennlp.cli import main; main(['extract', '-']);"
+        "assert not {'torch', 'transformers', 'allennlp'} & set(sys.modules)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code], input=b"Good tea\n")
+    assert json.loads(output)["triplets"][0]["target"]["text"] == "tea"
+
+
+def test_shuffling_changes_nothing(model, fixtures):
+    assert ready.changed_by_shuffling(model, ready.labelled(fixtures / "reviews/train.jsonl")) == 0
+
+
+def test_the_model_card_gives_its_scores(model, data_dir, fixtures):
+    card = (fixtures.parent / "docs/model.md").read_text(encoding="utf-8")
+    stated = dict(line.strip("| ").split(" | ")[:2] for line in card.splitlines() if " | " in line)
+    for name, value in ready.scores(model, data_dir).items():
+        # Processors round a few toss-ups differently.
+        assert value == pytest.approx(float(stated[name]), abs=0.5), name
