@@ -53,7 +53,6 @@ def measure(data: Path, runs: Path, results: Path) -> list[dict[str, Any]]:
     for name, model in models.items():
         rate, peak = file_rate([*EXTRACT, "--model", model], texts * _COPIES[name])
         rows.append({"name": name, "rate": rate, "ratio": rate / baseline_rate, "peak": peak})
-    # Scored afterwards, since a child's peak memory counts this process's at the fork.
     rows[0]["f1"] = mean(benchmark_f1(Extractor.load(), data, name) for name in SETS)
     for row in rows[1:]:
         row["f1"] = mean_f1(studies[row["name"]], results)

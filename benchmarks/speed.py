@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -16,6 +15,12 @@ from span_aste_allennlp.formats import read_labelled
 ALLENNLP = [sys.executable, "-m", "allennlp"]
 EXTRACT = [sys.executable, "-m", "span_aste_allennlp.cli", "extract"]
 CONFIG = Path(__file__).parent.parent / "training_configs/bert.jsonnet"
+# A child's peak memory starts at its parent's size, so a small process starts each command.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -25,11 +30,8 @@ class Cost(NamedTuple):
 
 def cost(*command: object) -> Cost:
     start = perf_counter()
-    process = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
-    return Cost(perf_counter() - start, usage.ru_maxrss // 1024)
+    peak = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *map(str, command)])
+    return Cost(perf_counter() - start, int(peak) // 1024)
 
 
 def baseline(test_file: Path) -> dict[str, float]:
