@@ -25,8 +25,8 @@ def f1(extractor: Extractor, gold: list[Record], view: str = "aste") -> float:
     return 100 * score(extractor.pipeline.task, extractor.pipeline.label(gold))[f"{view}_f1"]
 
 
-def benchmark_f1(extractor: Extractor, data: Path, name: str, split: str = "test") -> float:
-    return f1(extractor, labelled(data / f"aste-v2/{name}/{split}_triplets.txt"))
+def benchmark_f1(extractor: Extractor, data: Path, name: str) -> float:
+    return f1(extractor, labelled(data / f"aste-v2/{name}/test_triplets.txt"))
 
 
 def invented_share(extractor: Extractor, gold: list[Record]) -> float:

@@ -17,7 +17,7 @@ TAUGHT_DOMAINS = ("home", "beauty")
 _COMPUTERS = re.compile(
     r"laptop|notebook|macbook|netbook|chromebook|computer|tablet|keyboard", re.I
 )
-SCORED = ("aste-v2/*/dev*", "aste-v2/*/test*", "asote-v2/*/test.txt")
+_SCORED = ("aste-v2/*/dev*", "aste-v2/*/test*", "asote-v2/*/test.txt")
 _WORD = re.compile(r"\w+")
 _OPINIONATED_SHARE = 0.8
 
@@ -27,6 +27,12 @@ def labelled(folder: Path, *patterns: str) -> list[Record]:
     if not paths:
         raise SystemExit(f"{folder} has no {patterns[0]}; docs/accuracy.md lists the data")
     return [record for path in paths for record, _ in read_labelled(path)]
+
+
+def unscored(data: Path, sources: list[Record]) -> list[Record]:
+    """Text made from a dev or test sentence would slip past training's leak filter."""
+    held_out = LeakFilter(record["text"] for record in labelled(data, *_SCORED))
+    return [record for record in sources if not held_out.leaks(record["text"])]
 
 
 def distinct(records: Iterable[Record], known: Iterable[Record] = ()) -> list[Record]:
@@ -95,10 +101,8 @@ def training_files(data: Path) -> dict[str, list[Record]]:
         for texts, gold, count in sources
         for record in mostly_opinionated(sentences(texts), gold, count)
     ]
-    # A variation would slip past the leak filter, so its source is checked here.
-    held_out = LeakFilter(record["text"] for record in labelled(data, *SCORED))
     for gold, count in ((laptops, 4_000), (restaurants, 5_000)):
-        unlabelled += variations([r for r in gold if not held_out.leaks(r["text"])], count)
+        unlabelled += variations(unscored(data, gold), count)
     taught = " ".join(sentence_key(record["text"]) for record in benchmarks)
     opinionated = [record for record in products if record["triplets"]]
     plain = [record for record in products if not record["triplets"]]

@@ -4,10 +4,9 @@ import argparse
 import re
 from pathlib import Path
 
-from recipe.data import SCORED, labelled, sample
+from recipe.data import labelled, sample, unscored
 from recipe.fragments import fragments, phrases
 from span_aste_allennlp.formats import read_texts, whole_file, write_jsonl
-from span_aste_allennlp.leaks import LeakFilter
 from span_aste_allennlp.records import Record
 
 _HARD_TEXTS = Path(__file__).parent.parent / "fixtures/hard_texts.jsonl"
@@ -30,9 +29,7 @@ def records(data: Path, folder: Path) -> list[Record]:
     mended = [new for old in benchmarks + soft if (new := without_plain_use(old)) != old]
     reminders = benchmarks + sample(other_gold, 3000) + sample(soft, 3500)
 
-    # A fragment would slip past the leak filter, so its source is checked here.
-    held_out = LeakFilter(record["text"] for record in labelled(data, *SCORED))
-    pairs = phrases(r for r in benchmarks + other_gold if not held_out.leaks(r["text"]))
+    pairs = phrases(unscored(data, benchmarks + other_gold))
     # The hard texts check the finished model, so none of their pairs may be taught.
     hard = [record["text"].lower() for record, _ in read_texts(_HARD_TEXTS)]
     unseen = {
