@@ -1,6 +1,5 @@
 """The registered predictor, and loading one from an archive."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from allennlp.predictors import Predictor
 from overrides import overrides
 
 from span_aste_allennlp.extractor import Extractor
+from span_aste_allennlp.formats.json_items import to_json
 from span_aste_allennlp.modules.cpu_kernels import prefer_onednn
 from span_aste_allennlp.pipeline import Pipeline
 from span_aste_allennlp.plugin import stored
@@ -64,7 +64,7 @@ class RecordPredictor(Predictor):
 
     @overrides
     def dump_line(self, outputs: JsonDict) -> str:
-        return json.dumps(outputs, ensure_ascii=False) + "\n"
+        return to_json(outputs) + "\n"
 
 
 def load_predictor(
