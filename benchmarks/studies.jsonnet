@@ -58,7 +58,8 @@ local trial(label, overrides) = run(label, 'quickstart', 'all', 1, smallPool + o
 {
   accurate: [pooled(seed) for seed in [1, 2, 3]]
             + [continued(set) for set in sets]
-            + [run('own split', 'accurate', set) for set in sets],
+            + [run('own split', 'accurate', set) for set in sets]
+            + [run('own split, 8 a batch', 'accurate', set, 1, { 'data_loader.batch_size': 8 }) for set in sets],
   quickstart: [run('pooled', 'quickstart', 'all', 1, smallPool, allTests)],
   trials: [
     trial('plain', {}),
