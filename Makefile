@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 DEMO := runs/demo
@@ -7,8 +8,12 @@ DEMO := runs/demo
 
 setup: .venv/installed
 
-.venv/installed: setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(if $(filter $(VERSION).%,$(shell $(PYTHON) --version 2>/dev/null)),,$(error \
+	  Python $(VERSION) is needed: install it from python.org or with `uv python install $(VERSION)`))
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
 	$(INSTALL) .
 	touch $@
 

@@ -67,6 +67,9 @@ _DROP_WHAT_IS_LEFT_OUT = [
 ]
 
 _CURRENT_LIBRARIES = [
+    Edit("data/vocabulary.py", "import codecs\n"),
+    Edit("data/vocabulary.py", "codecs.open(", "open(", times=4),
+    Edit("data/vocabulary.py", ', "utf-8"', ', encoding="utf-8", newline=""', times=4),
     Edit(TOKENIZER, "self._model_name, add_special_tokens=False, ", "self._model_name, "),
     Edit(TOKENIZER, "model_name, add_special_tokens=True, ", "model_name, "),
     Edit(TOKENIZER, ".encode_plus(", "(", times=4),

@@ -34,7 +34,7 @@ class Extractor:
         self.pipeline = pipeline
 
     @classmethod
-    def load(cls, model: str | Path | None = None) -> "Extractor":
+    def load(cls, model: str | Path | None = None) -> Extractor:
         """Load the ready model, a `model.tar.gz`, or a folder that `span-aste export` wrote."""
         if model is None:
             model = READY_MODEL

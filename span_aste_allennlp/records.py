@@ -36,12 +36,12 @@ class Labels:
     target_pool: set[Span | None] = field(default_factory=set)
     opinion_pool: set[Span] = field(default_factory=set)
 
-    def update(self, other: "Labels") -> None:
+    def update(self, other: Labels) -> None:
         """Take in the labels of another part of the same text."""
         for name, part in vars(other).items():
             getattr(self, name).update(part)
 
-    def at_least(self, threshold: float) -> "Labels":
+    def at_least(self, threshold: float) -> Labels:
         """The confident labels, and the spans of the confident triplets."""
         triplets = {triplet: p for triplet, p in self.triplets.items() if p >= threshold}
         targets, opinions = ({triplet[role] for triplet in triplets} for role in (0, 1))

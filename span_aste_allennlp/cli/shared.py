@@ -5,13 +5,12 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import whole_file
 from span_aste_allennlp.records import SENTIMENTS
 
-Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+type Subparsers = argparse._SubParsersAction[argparse.ArgumentParser]
 BUNDLED = Path(__file__).parent.parent / "bundled"
 
 

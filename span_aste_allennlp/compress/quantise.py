@@ -35,7 +35,7 @@ class _Rounding(NamedTuple):
     zero: int
 
     @classmethod
-    def of(cls, lows: Floats, highs: Floats) -> "_Rounding":
+    def of(cls, lows: Floats, highs: Floats) -> _Rounding:
         sizes = np.maximum(-lows, highs)
         factors = sizes.clip(min=np.median(sizes) + 1e-6) ** -_SMOOTHING
         low, high = (lows * factors).min(), (highs * factors).max()

@@ -53,7 +53,7 @@ def expecting(shape: str) -> Iterator[None]:
         raise
     except KeyError as error:
         raise InputError(f'"{error.args[0]}" is missing; {shape}') from None
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         raise InputError(f"a value has the wrong type; {shape}") from None
 
 

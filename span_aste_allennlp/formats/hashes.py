@@ -65,7 +65,7 @@ def _triplets(listed: str) -> list[Triplet]:
         ]
     except InputError:
         raise
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
         raise InputError(
             f"the triplets are not a literal list of word indices and sentiments: {listed!r:.80}; "
             f"write them as in {_EXAMPLE}"

@@ -62,7 +62,7 @@ def _parse(text: str, position: str, remedy: str) -> Any:
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at {position.format(error)}"
         raise InputError(f"not valid JSON ({cause}); {remedy}") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"the JSON is nested too deeply or has a huge number; {remedy}") from None
 
 

@@ -74,6 +74,6 @@ def _identity(path: str | Path, standard: TextIO) -> tuple[int, int] | None:
     """What all the names and links of one regular file share."""
     try:
         status = os.fstat(standard.fileno()) if str(path) == STANDARD_STREAM else Path(path).stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

@@ -27,11 +27,10 @@ class OnnxNetwork:
         )
         self._inputs = [item.name for item in self._session.get_inputs()]
         self._outputs = [item.name for item in self._session.get_outputs()]
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         # Small batches stay in a core's own cache.
         self.batching: dict[str, Any] = {
             "batch_pieces": 256,
-            "workers": min(cores or 1, _MAX_WORKERS),
+            "workers": min(os.process_cpu_count() or 1, _MAX_WORKERS),
         }
 
     def __call__(self, inputs: Arrays) -> Arrays:

@@ -52,7 +52,7 @@ def parse_query(body: bytes) -> Query:
     try:
         # Pydantic's own parser refuses half an emoji, which cut-off reviews often end in.
         value = json.loads(body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"the body is not valid JSON; {_REMEDY}") from None
     try:
         return Query.model_validate(value)
@@ -72,7 +72,7 @@ async def read_body(request: Request) -> bytes:
             async for chunk in request.stream():
                 body += chunk
                 _check_size(len(body))
-    except (TimeoutError, ClientDisconnect):
+    except TimeoutError, ClientDisconnect:
         cause = f"the body did not arrive within {UPLOAD_SECONDS} seconds; send it again"
         raise HTTPException(408, cause, {"Connection": "close"}) from None
     return bytes(body)

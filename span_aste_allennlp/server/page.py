@@ -22,7 +22,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'"
 def parse_form(body: bytes) -> Query:
     try:
         (text,) = parse_qs(body.decode(), keep_blank_values=True, max_num_fields=1)["text"]
-    except (ValueError, KeyError):
+    except ValueError, KeyError:
         raise InputError("this address takes the page's form; send JSON to /extract") from None
     text = text.replace("\r\n", "\n")  # a form sends each line break as two characters
     if len(text) > _MAX_CHARACTERS:

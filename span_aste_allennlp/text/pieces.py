@@ -32,7 +32,7 @@ class PieceSplitter:
         self._word_pieces = lru_cache(maxsize=100_000)(self._encode)
 
     @classmethod
-    def load(cls, folder: Path) -> "PieceSplitter":
+    def load(cls, folder: Path) -> PieceSplitter:
         settings = json.loads((folder / "pieces.json").read_bytes())
         return cls(Tokenizer.from_file(str(folder / "tokenizer.json")), **settings)
 

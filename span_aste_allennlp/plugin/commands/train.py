@@ -66,7 +66,7 @@ def _train(args: argparse.Namespace) -> None:
 def _check_replaceable(run: Path, inputs: list[str]) -> None:
     try:
         is_run = json.loads((run / "meta.json").read_bytes()).keys() == {"version"}
-    except (OSError, ValueError, AttributeError):
+    except OSError, ValueError, AttributeError:
         is_run = False
     if not (is_run and (run / "config.json").is_file()):
         raise InputError(f"{run} is not a training run, so --force won't delete it; choose another")
