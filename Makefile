@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 DEMO := runs/demo
 
-.PHONY: demo test pytest lint check-install setup
+.PHONY: demo test pytest lint check-install gpu-check setup
 
 setup: .venv/installed
 

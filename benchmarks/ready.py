@@ -13,8 +13,8 @@ from benchmarks.speed import EXTRACT, baseline, cost, file_rate
 from benchmarks.tables import table
 from span_aste_allennlp import Extractor
 from span_aste_allennlp.formats import read_labelled, read_texts, whole_file, write_jsonl
+from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.records import Record
-from span_aste_allennlp.tasks import score
 
 
 def labelled(*paths: Path) -> list[Record]:

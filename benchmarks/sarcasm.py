@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.runs import HERE, add_folder_arguments, evaluate, save, train
 from benchmarks.tables import rewrite, table
 from span_aste_allennlp.formats import write_jsonl
-from span_aste_allennlp.formats.sarcasm import read_sarcasm
+from span_aste_allennlp.formats.labelled.sarcasm import read_sarcasm
 from span_aste_allennlp.plugin.configs import read_config
 from span_aste_allennlp.records import Record
 from span_aste_allennlp.sarcasm.answers import OUTSIDE

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from benchmarks.tables import table
 from span_aste_allennlp import Extractor
 from span_aste_allennlp.formats import read_texts
-from span_aste_allennlp.formats.json_items import to_json
+from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.records import Record, labels_of, text_of
 
 HOST = "127.0.0.1"

@@ -5,8 +5,8 @@ import sys
 
 from span_aste_allennlp import Extractor
 from span_aste_allennlp.formats import read_labelled
+from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.records import Labels, Record, Span, Triplet, labels_of, with_labels
-from span_aste_allennlp.tasks import score
 
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]]+|''|n't|'(s|m|d|re|ve|ll)", re.IGNORECASE)
 _JOINS_RIGHT = ("(", "[", "$", "``")

@@ -9,8 +9,8 @@ from pathlib import Path
 from recipe import conventions
 from recipe.variations import variations
 from span_aste_allennlp.formats import read_labelled, read_texts, whole_file, write_jsonl
-from span_aste_allennlp.leaks import LeakFilter, sentence_key
 from span_aste_allennlp.records import Record, with_labels
+from span_aste_allennlp.text.leaks import LeakFilter, sentence_key
 
 # Fashion is held out. Electronics is left to the teacher, so that it is labelled as laptops are.
 TAUGHT_DOMAINS = ("home", "beauty")

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.pipeline import Pipeline
+from span_aste_allennlp.pipeline.labelling import Pipeline
+from span_aste_allennlp.pipeline.options import ExtractionOptions
 from span_aste_allennlp.records import ErrorRecord, Record
 from span_aste_allennlp.runtime import folder
-from span_aste_allennlp.tasks import TripletTask
-from span_aste_allennlp.text.terms import Terms
 
 READY_MODEL = Path(__file__).parent / "bundled/model"
 
@@ -40,9 +38,9 @@ class Extractor:
             model = READY_MODEL
         if folder.is_exported(model):
             return cls(folder.load(Path(model)))
-        from span_aste_allennlp.plugin.predictor import load_predictor
+        from span_aste_allennlp.plugin.predictors.records import load_predictor
 
-        return load_predictor(model).extractor
+        return cls(load_predictor(model).pipeline)
 
     def extract(
         self,
@@ -56,20 +54,10 @@ class Extractor:
         `threshold` drops what has a lower confidence. With `targets`, only opinions about those
         words or phrases are looked for.
         """
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise InputError(f"the threshold is {threshold}; it must be from 0 to 1")
-        terms = None
-        if targets is not None:
-            if not isinstance(self.pipeline.task, TripletTask):
-                raise InputError("a list of targets needs a triplet model")
-            phrases = [targets] if isinstance(targets, str) else targets
-            terms = Terms(phrases, self.pipeline.max_span_width)
+        options = ExtractionOptions(threshold, targets)
         items = [texts] if isinstance(texts, str | dict) else texts
         records = ({"text": item} if isinstance(item, str) else item for item in items)
-        annotate = self.pipeline.task.annotate
         return (
-            record
-            if isinstance(record, ErrorRecord)
-            else ShownRecord(annotate(record, labels.at_least(threshold) if threshold else labels))
-            for record, labels in self.pipeline.label(records, terms)
+            record if isinstance(record, ErrorRecord) else ShownRecord(record)
+            for record in self.pipeline.extract(records, options)
         )

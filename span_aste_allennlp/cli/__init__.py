@@ -17,7 +17,7 @@ from span_aste_allennlp.cli import (
     score,
     serve,
 )
-from span_aste_allennlp.jobs import plain_failures
+from span_aste_allennlp.jobs.extraction import plain_failures
 
 # Each has `register(subparsers)`, and keeps heavy imports inside the function that it runs.
 SUBCOMMANDS = (

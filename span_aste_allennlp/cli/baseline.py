@@ -3,8 +3,8 @@
 import argparse
 
 from span_aste_allennlp.cli.shared import Subparsers, add_command
-from span_aste_allennlp.formats.writers import RECORD_FORMATS
-from span_aste_allennlp.jobs import extract_file
+from span_aste_allennlp.formats.results.writers import RECORD_FORMATS
+from span_aste_allennlp.jobs.extraction import extract_file
 from span_aste_allennlp.records import text_of
 from span_aste_allennlp.sarcasm.answers import with_answer
 from span_aste_allennlp.sarcasm.baselines import BASELINES

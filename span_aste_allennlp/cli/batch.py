@@ -5,7 +5,9 @@ from pathlib import Path
 
 from span_aste_allennlp.cli.shared import Subparsers, add_command, add_model_argument, needing_extra
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.jobs import add_extraction_arguments
+from span_aste_allennlp.formats.texts.options import TextOptions
+from span_aste_allennlp.jobs.extraction import add_extraction_arguments
+from span_aste_allennlp.pipeline.options import ExtractionOptions
 
 
 def register(subparsers: Subparsers) -> None:
@@ -55,10 +57,8 @@ def run(args: argparse.Namespace) -> None:
         from span_aste_allennlp.scale.parts import Parts
         from span_aste_allennlp.scale.worker import Settings
 
-        parts = Parts(
-            scratch, finished, args.part_size, args.text_column, args.keep_going, args.input_format
-        )
-        settings = Settings(model, args.cores, args.threshold, args.targets)
+        parts = Parts(scratch, finished, args.part_size, TextOptions.from_arguments(args))
+        settings = Settings(model, args.cores, ExtractionOptions.from_arguments(args))
         run_job(shards, parts, settings, args.workers)
 
 

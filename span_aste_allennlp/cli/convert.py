@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from span_aste_allennlp.cli.shared import Subparsers, add_command, add_sentiments_argument
-from span_aste_allennlp.formats import Located, doccano, label_studio, read_labelled, whole_file
-from span_aste_allennlp.formats.source import notes
-from span_aste_allennlp.formats.writers import LABELLED_FORMATS, format_for, write_labelled
+from span_aste_allennlp.formats import Located, read_labelled, whole_file
+from span_aste_allennlp.formats.files.source import notes
+from span_aste_allennlp.formats.labelled import doccano, label_studio
+from span_aste_allennlp.formats.results.writers import LABELLED_FORMATS, format_for, write_labelled
 
 
 def register(subparsers: Subparsers) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import read_texts
+from span_aste_allennlp.formats.texts.options import TextOptions
 
 
 def register(subparsers: Subparsers) -> None:
@@ -13,7 +14,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("teacher", metavar="TEACHER", help="a model.tar.gz, or an exported folder")
     parser.add_argument("texts", metavar="TEXT", nargs="+", help="files of unlabelled text")
     parser.add_argument("-s", "--serialization-dir", required=True, type=Path, dest="folder")
-    parser.add_argument("--text-column", metavar="NAME")
+    TextOptions.add_arguments(parser)
     files = {"nargs": "+", "default": [], "metavar": "FILE"}
     for flag, meaning in (
         ("--labelled", "gold files to learn from as well"),
@@ -31,7 +32,11 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{args.folder} is not empty; choose another folder")
     for path in (args.config, *args.labelled, *args.dev, *args.held_out):
         Path(path).stat()
-    records = [record for path in args.texts for record, _ in read_texts(path, args.text_column)]
+    records = [
+        record
+        for path in args.texts
+        for record, _ in read_texts(path, TextOptions.from_arguments(args))
+    ]
     from span_aste_allennlp.compress.distill import train_student, write_soft_labels
 
     labels = Path(f"{args.folder.absolute()}.teacher.jsonl")

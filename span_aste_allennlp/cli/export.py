@@ -6,6 +6,7 @@ from pathlib import Path
 
 from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command, needing_extra
 from span_aste_allennlp.formats import read_texts
+from span_aste_allennlp.formats.texts.options import TextOptions
 
 _SAMPLE_RECORDS = 1000
 
@@ -21,11 +22,11 @@ def register(subparsers: Subparsers) -> None:
         default=BUNDLED / "fixtures/reviews/train.jsonl",
         help="texts like yours, to set and check the int8 scales (default: bundled reviews)",
     )
-    parser.add_argument("--text-column", metavar="NAME", help="the sample's column with the text")
+    TextOptions.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    entries = islice(read_texts(args.sample, args.text_column), _SAMPLE_RECORDS)
+    entries = islice(read_texts(args.sample, TextOptions.from_arguments(args)), _SAMPLE_RECORDS)
     sample = None if args.float else [record for record, _ in entries]
     with needing_extra("export"):
         from span_aste_allennlp.compress.export import export

@@ -2,11 +2,12 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from span_aste_allennlp.cli.shared import Subparsers, add_command, add_model_argument
-from span_aste_allennlp.jobs import add_extraction_arguments, run_extraction
+from span_aste_allennlp.extractor import Extractor
+from span_aste_allennlp.jobs.extraction import add_extraction_arguments, run_extraction
+from span_aste_allennlp.pipeline.options import ExtractionOptions
 from span_aste_allennlp.records import Record
 
 
@@ -22,16 +23,11 @@ def register(subparsers: Subparsers) -> None:
 
 def run(args: argparse.Namespace) -> None:
     model_files = [args.model] if args.model else []
-    run_extraction(_LoadedOnUse(args.model), args.input, args.output, args, model_files)
+    run_extraction(partial(_extract, args.model), args.input, args.output, args, model_files)
 
 
-@dataclass
-class _LoadedOnUse:
-    """Lets a mistake in the input or the output show before the wait for the model."""
-
-    model: str | None
-
-    def extract(self, items: Iterable[Record], **options: Any) -> Iterator[Record]:
-        from span_aste_allennlp.extractor import Extractor
-
-        return Extractor.load(self.model).extract(items, **options)
+def _extract(
+    model: str | None, records: Iterable[Record], options: ExtractionOptions
+) -> Iterator[Record]:
+    """Loads only now, so that a mistake in the input or the output shows before the wait."""
+    return Extractor.load(model).pipeline.extract(records, options)

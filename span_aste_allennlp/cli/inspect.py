@@ -24,7 +24,7 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from span_aste_allennlp.inspection import inspect_files
+    from span_aste_allennlp.summary.inspection import inspect_files
 
     print_json(inspect_files(args.files, args.sentiments, args.max_span_width))
 

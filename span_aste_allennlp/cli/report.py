@@ -3,8 +3,8 @@
 import argparse
 
 from span_aste_allennlp.cli.shared import Subparsers, add_command, add_sentiments_argument
-from span_aste_allennlp.comparison import paired_triplets
 from span_aste_allennlp.formats import read_labelled, whole_file
+from span_aste_allennlp.summary.comparison import paired_triplets
 
 
 def register(subparsers: Subparsers) -> None:

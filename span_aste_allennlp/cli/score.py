@@ -8,7 +8,7 @@ from span_aste_allennlp.cli.shared import (
     add_sentiments_argument,
     print_json,
 )
-from span_aste_allennlp.comparison import score_files
+from span_aste_allennlp.summary.comparison import score_files
 
 
 def register(subparsers: Subparsers) -> None:

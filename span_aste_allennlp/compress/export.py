@@ -11,16 +11,17 @@ from more_itertools import chunked
 from span_aste_allennlp.compress.graph import to_onnx
 from span_aste_allennlp.compress.quantise import Quantiser
 from span_aste_allennlp.compress.teacher import soft_pipeline
-from span_aste_allennlp.decoding import TripletDecoder
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.pipeline import Pipeline
+from span_aste_allennlp.pipeline.labelling import Pipeline
+from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.plugin.encoders import TransformerEncoder
-from span_aste_allennlp.plugin.predictor import RecordPredictor, load_predictor
+from span_aste_allennlp.plugin.predictors.records import RecordPredictor, load_predictor
 from span_aste_allennlp.records import Record, text_of
 from span_aste_allennlp.runtime import folder
 from span_aste_allennlp.runtime.network import OnnxNetwork
-from span_aste_allennlp.scoring import ratio
-from span_aste_allennlp.tasks import TripletTask, score
+from span_aste_allennlp.triplets.decoding import TripletDecoder
+from span_aste_allennlp.triplets.scoring import ratio
+from span_aste_allennlp.triplets.task import TripletTask
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +36,8 @@ def export(archive: str | Path, destination: Path, sample: list[Record] | None) 
         raise InputError(f"{destination} is not an empty folder; choose another, or remove it")
     predictor = load_predictor(archive, -1, tune=False, overrides={"model.precision": "float32"})
     _check_exportable(predictor, archive)
-    pipeline = predictor.extractor.pipeline
-    graph = to_onnx(predictor._model.network, pipeline.example(_EXAMPLE))
+    pipeline = predictor.pipeline
+    graph = to_onnx(predictor.model.network, pipeline.example(_EXAMPLE))
     content = graph.SerializeToString()
     if sample is not None:
         texts = [text_of(record) for record in sample if pipeline.segmenter.split(record)]
@@ -53,11 +54,11 @@ def export(archive: str | Path, destination: Path, sample: list[Record] | None) 
 
 def _check_exportable(predictor: RecordPredictor, archive: str | Path) -> None:
     if not isinstance(predictor, RecordPredictor) or not (
-        isinstance(predictor._model.network.encoder, TransformerEncoder)
-        and not getattr(predictor._model.task, "spans_are_final", False)
+        isinstance(predictor.model.network.encoder, TransformerEncoder)
+        and not getattr(predictor.model.task, "spans_are_final", False)
     ):
         raise InputError(f"{archive}: only a span model over a transformer can be exported")
-    task = predictor._model.task
+    task = predictor.model.task
     if isinstance(task, TripletTask) and type(task.decoder).decode is not TripletDecoder.decode:
         raise InputError(f"{archive}: an exported model can use only the built-in decoder")
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from span_aste_allennlp.decoding import TripletDecoder
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.pipeline import Pipeline
-from span_aste_allennlp.tasks import TripletTask
+from span_aste_allennlp.pipeline.labelling import Pipeline
 from span_aste_allennlp.text.pieces import Arrays
+from span_aste_allennlp.triplets.decoding import TripletDecoder
+from span_aste_allennlp.triplets.task import TripletTask
 
 _NEGLIGIBLE = 0.02
 

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from span_aste_allennlp.decoding import INVALID, OPINION, TARGET
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.triplets.decoding import INVALID, OPINION, TARGET
 
 
 class Pruning(nn.Module):

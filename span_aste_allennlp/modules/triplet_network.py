@@ -5,12 +5,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from span_aste_allennlp.decoding import INVALID
 from span_aste_allennlp.modules.encoders import WordEncoder
 from span_aste_allennlp.modules.layers import Classifier
 from span_aste_allennlp.modules.pairs import Pool
 from span_aste_allennlp.modules.pruning import Pruning
 from span_aste_allennlp.modules.spans import Spans, candidate_spans
+from span_aste_allennlp.triplets.decoding import INVALID
 
 
 class Scores(NamedTuple):

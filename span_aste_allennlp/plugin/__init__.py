@@ -19,12 +19,9 @@ _check_host()
 
 from span_aste_allennlp.plugin import (  # noqa: E402, F401
     commands,
-    data_loader,
-    optimization,
-    predictor,
-    sarcasm_models,
-    sarcasm_reader,
+    dataset_readers,
+    metrics,
+    models,
+    predictors,
     training,
-    triplet_model,
-    triplet_reader,
 )

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer, models, normalizers
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.modules.encoders import BiLstmWords, TransformerWords
-from span_aste_allennlp.plugin.fields import WORDS
+from span_aste_allennlp.plugin.dataset_readers.fields import WORDS
 from span_aste_allennlp.text.pieces import PieceSplitter
 
 _MAX_PIECES = 512

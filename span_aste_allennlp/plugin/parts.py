@@ -2,8 +2,8 @@
 
 from allennlp.common import Registrable
 
-from span_aste_allennlp import decoding
 from span_aste_allennlp.modules import pairs, pruning, spans
+from span_aste_allennlp.triplets import decoding
 
 
 class SpanRepresentation(Registrable):

@@ -16,7 +16,7 @@ from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import extracted_archive, get_weights_path
 
 from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.plugin.fields import SENTIMENT_LABELS
+from span_aste_allennlp.plugin.dataset_readers.fields import SENTIMENT_LABELS
 
 logger = logging.getLogger(__name__)
 

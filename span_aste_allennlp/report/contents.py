@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats.json_items import to_json
+from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.records import Record, Span, Triplet, labels_of
-from span_aste_allennlp.report.mistakes import KINDS, mistakes_in
-from span_aste_allennlp.report.names import folded, merge_plurals
 from span_aste_allennlp.report.passages import IMPLICIT_TARGET, SIGNS, Passages
-from span_aste_allennlp.scoring import Counts, count_triplets, triplet_metrics
+from span_aste_allennlp.summary.names import folded, merge_plurals
+from span_aste_allennlp.triplets.mistakes import KINDS, mistakes_in
+from span_aste_allennlp.triplets.scoring import Counts, count_triplets, triplet_metrics
 
 _NO_GROUP = "(empty)"
 

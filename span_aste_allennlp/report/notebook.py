@@ -3,10 +3,10 @@
 from html import escape
 from itertools import pairwise
 
-from span_aste_allennlp.formats.listed import listed_triplets
 from span_aste_allennlp.records import Record, Triplet, text_of
 from span_aste_allennlp.report.page import asset
 from span_aste_allennlp.report.passages import SIGNS, Passages
+from span_aste_allennlp.triplets.listed import listed_triplets
 
 
 def record_html(record: Record) -> str:

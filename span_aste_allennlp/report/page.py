@@ -5,7 +5,7 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from span_aste_allennlp.formats.json_items import to_json
+from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.records import Record
 
 

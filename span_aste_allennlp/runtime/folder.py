@@ -6,14 +6,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from span_aste_allennlp.decoding import TripletDecoder
 from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.pipeline import Pipeline
+from span_aste_allennlp.pipeline.labelling import Pipeline
+from span_aste_allennlp.pipeline.task import Task
 from span_aste_allennlp.sarcasm.answers import CommentSegmenter
 from span_aste_allennlp.sarcasm.task import SarcasmTask
-from span_aste_allennlp.tasks import Task, TripletTask
 from span_aste_allennlp.text.pieces import PieceSplitter
 from span_aste_allennlp.text.segments import Segmenter
+from span_aste_allennlp.triplets.decoding import TripletDecoder
+from span_aste_allennlp.triplets.task import TripletTask
 
 FORMAT_VERSION = 1
 _MANIFEST, _GRAPH = "manifest.json", "model.onnx"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from span_aste_allennlp.sarcasm.answers import OUTSIDE
-from span_aste_allennlp.scoring import Counts, ratio
+from span_aste_allennlp.triplets.scoring import Counts, ratio
 
 # Counts are whole numbers, so that their sums do not depend on order.
 _UNIT = 10**12

@@ -9,9 +9,9 @@ import numpy as np
 from span_aste_allennlp.records import Labels, Record, mention_objects, text_of
 from span_aste_allennlp.sarcasm.answers import answer_of, answer_word, with_answer, words_in
 from span_aste_allennlp.sarcasm.scoring import count_answer, sarcasm_metrics
-from span_aste_allennlp.scoring import Counts
 from span_aste_allennlp.text.pieces import Arrays
 from span_aste_allennlp.text.segments import Segment
+from span_aste_allennlp.triplets.scoring import Counts
 
 Outcome = tuple[int, int, float]
 """A span's first and last word, and its probability."""

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats.entries import Located, free_name, parse_each, stop_at_failure
-from span_aste_allennlp.jobs import Extract
+from span_aste_allennlp.formats.files.entries import Located, free_name, parse_each, stop_at_failure
+from span_aste_allennlp.jobs.extraction import Extract
 from span_aste_allennlp.records import ErrorRecord, Record, text_of
 
 SUFFIX = ".parquet"

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from more_itertools import ichunked
 
 from span_aste_allennlp.formats import read_texts, whole_file, write_jsonl
-from span_aste_allennlp.jobs import Extract
+from span_aste_allennlp.formats.texts.options import TextOptions
+from span_aste_allennlp.jobs.extraction import Extract
 from span_aste_allennlp.records import ErrorRecord, Record
 from span_aste_allennlp.scale import parquet
 
@@ -20,9 +21,7 @@ class Parts:
     waiting: Path  # the folder of parts as they were read
     finished: Path
     size: int
-    text_column: str | None = None
-    keep_going: bool = False
-    input_format: str | None = None
+    reading: TextOptions = field(default_factory=TextOptions)
 
     def split(self, shard: Path, number: int) -> list[str]:
         """Check the whole shard, and write its parts."""
@@ -33,12 +32,11 @@ class Parts:
             return self.waiting / names[-1]
 
         if shard.suffix.lower() == parquet.SUFFIX:
-            for table in parquet.read(shard, self.size, self.text_column, self.keep_going):
+            column = self.reading.text_columns[-1] if self.reading.text_columns else None
+            for table in parquet.read(shard, self.size, column, self.reading.keep_going):
                 parquet.write(table, next_path(parquet.SUFFIX))
         else:
-            entries = read_texts(
-                shard, self.text_column, keep_going=self.keep_going, input_format=self.input_format
-            )
+            entries = read_texts(shard, self.reading)
             for records in ichunked((record for record, _ in entries), self.size):
                 with whole_file(next_path(".jsonl")) as stream:
                     write_jsonl(records, stream)
@@ -55,7 +53,7 @@ class Parts:
         # A killed worker leaves half a file, so it is written outside the finished folder.
         source, draft = self.waiting / name, self.waiting / f"draft-{name}"
         if source.suffix == parquet.SUFFIX:
-            records = parquet.extract_part(source, draft, extract, self.keep_going)
+            records = parquet.extract_part(source, draft, extract, self.reading.keep_going)
         else:
             records = list(extract(_read_part(source)))
             with whole_file(draft) as stream:

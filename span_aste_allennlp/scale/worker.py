@@ -1,15 +1,15 @@
 """What runs in Ray's processes. Failures are returned, since Ray logs whatever is raised."""
 
 import traceback
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.extractor import Extractor
-from span_aste_allennlp.jobs import Extract
+from span_aste_allennlp.jobs.extraction import Extract
+from span_aste_allennlp.pipeline.options import ExtractionOptions
 from span_aste_allennlp.scale.parts import Parts
 
 # Ray Data retries for ever, even a part that exhausts each worker's memory.
@@ -20,8 +20,7 @@ MAX_ATTEMPTS = 4
 class Settings:
     model: str | None
     cores: int = 1
-    threshold: float | None = None
-    targets: Sequence[str] | None = None
+    options: ExtractionOptions = field(default_factory=ExtractionOptions)
 
 
 def split_shard(parts: Parts, shard: Path, number: int) -> list[str] | Exception:
@@ -60,7 +59,7 @@ class PartExtractor:
         # An exported model would take every core. Ray itself tells torch its share.
         if extractor.pipeline.workers:
             extractor.pipeline.workers = settings.cores if settings.cores > 1 else 0
-        return partial(extractor.extract, threshold=settings.threshold, targets=settings.targets)
+        return partial(extractor.pipeline.extract, options=settings.options)
 
 
 def _without_text(error: Exception) -> Exception:

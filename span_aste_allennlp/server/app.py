@@ -11,7 +11,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.extractor import Extractor
-from span_aste_allennlp.formats.json_items import to_json
+from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.records import Record
 from span_aste_allennlp.server.batching import Batcher, QueueFull
 from span_aste_allennlp.server.messages import MAX_BODY_BYTES, Query, parse_query, read_body

@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from span_aste_allennlp.extractor import Extractor
-from span_aste_allennlp.jobs import extract_file
+from span_aste_allennlp.jobs.extraction import extract_file
 from span_aste_allennlp.records import ErrorRecord
 
 # Copies standard input to the file named, and says when the first record is under way.
 JOB = """
 import signal, sys
-from span_aste_allennlp.jobs import extract_file, plain_failures
+from span_aste_allennlp.jobs.extraction import extract_file, plain_failures
 
 def extract(records):
     print("started", file=sys.stderr, flush=True)

@@ -3,8 +3,8 @@ import json
 from allennlp.data import Vocabulary
 from allennlp.data.data_loaders import allennlp_collate
 
-from span_aste_allennlp.plugin.reader import TrainingFiles
-from span_aste_allennlp.plugin.triplet_reader import TripletReader
+from span_aste_allennlp.plugin.dataset_readers.segments import TrainingFiles
+from span_aste_allennlp.plugin.dataset_readers.triplets import TripletReader
 
 
 def read(path, **settings):

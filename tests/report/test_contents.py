@@ -5,9 +5,9 @@ import pytest
 
 from span_aste_allennlp.extractor import ShownRecord
 from span_aste_allennlp.records import Triplet
-from span_aste_allennlp.report.mistakes import mistakes_in
-from span_aste_allennlp.report.names import merge_plurals
 from span_aste_allennlp.report.passages import Passages
+from span_aste_allennlp.summary.names import merge_plurals
+from span_aste_allennlp.triplets.mistakes import mistakes_in
 
 
 def test_plurals_merge_under_the_commoner_form():

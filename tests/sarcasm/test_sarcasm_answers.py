@@ -5,8 +5,8 @@ import pytest
 
 from span_aste_allennlp import InputError
 from span_aste_allennlp.cli import main
-from span_aste_allennlp.formats.sarcasm import read_sarcasm
-from span_aste_allennlp.plugin.sarcasm_reader import gold_spans
+from span_aste_allennlp.formats.labelled.sarcasm import read_sarcasm
+from span_aste_allennlp.plugin.dataset_readers.sarcasm import gold_spans
 from span_aste_allennlp.sarcasm.answers import words_in
 from span_aste_allennlp.sarcasm.scoring import count_answer, sarcasm_metrics
 from span_aste_allennlp.sarcasm.task import best_answer

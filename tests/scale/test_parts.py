@@ -9,6 +9,7 @@ import pytest
 
 from span_aste_allennlp import Extractor, InputError
 from span_aste_allennlp.cli import main
+from span_aste_allennlp.formats.texts.options import TextOptions
 from span_aste_allennlp.records import ErrorRecord, Labels, Triplet, text_of, with_labels
 from span_aste_allennlp.scale.parts import Parts
 from span_aste_allennlp.scale.paths import find_shards, whole_folder
@@ -35,7 +36,7 @@ def find_cold(records):
 def run_parts(tmp_path):
     def run(shard, **options):
         with whole_folder(tmp_path / "out") as folders:
-            parts = Parts(*folders, size=2, **options)
+            parts = Parts(*folders, size=2, reading=TextOptions(**options))
             counts = [parts.extract(name, find_cold) for name in parts.split(shard, 0)]
         return counts, sorted((tmp_path / "out").iterdir())
 
@@ -68,7 +69,7 @@ def test_parquet_columns_keep_their_types_and_parts_share_a_schema(run_parts, tm
     }
     table = pa.table({**own, "targets": [1, 2, 3], "review": ["cold", None, "warm"]})
     pq.write_table(table, tmp_path / "a.parquet")
-    _, files = run_parts(tmp_path / "a.parquet", text_column="review")
+    _, files = run_parts(tmp_path / "a.parquet", text_columns=["review"])
     result = pa.concat_tables(map(pq.read_table, files))
     assert result.select(list(own)) == pa.table(own)
     assert result["input_targets"].to_pylist() == [1, 2, 3]

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from span_aste_allennlp import Extractor
-from span_aste_allennlp.pipeline import Pipeline
+from span_aste_allennlp.pipeline.labelling import Pipeline
 from span_aste_allennlp.records import Labels, Triplet
 from span_aste_allennlp.server.app import create_app
-from span_aste_allennlp.tasks import TripletTask
 from span_aste_allennlp.text.segments import Segmenter
+from span_aste_allennlp.triplets.task import TripletTask
 
 
 class FirstAndLast(TripletTask):

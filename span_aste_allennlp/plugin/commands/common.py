@@ -9,10 +9,10 @@ from allennlp.common import logging as allennlp_logging
 from allennlp.common.checks import ConfigurationError
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.jobs import plain_failures
+from span_aste_allennlp.jobs.extraction import plain_failures
 from span_aste_allennlp.plugin.configs import read_overrides
 from span_aste_allennlp.plugin.hardware import keep_freed_memory, one_core_a_batch
-from span_aste_allennlp.plugin.predictor import RecordPredictor, load_predictor
+from span_aste_allennlp.plugin.predictors.records import RecordPredictor, load_predictor
 
 Command = Callable[[argparse.Namespace], None]
 
@@ -52,7 +52,7 @@ def predictor_for(args: argparse.Namespace) -> Iterator[Any]:
     )
     with ExitStack() as stack:
         if isinstance(predictor, RecordPredictor):
-            pipeline = predictor.extractor.pipeline
+            pipeline = predictor.pipeline
             pipeline.batch_size = args.batch_size
             if predictor.cuda_device < 0:
                 pipeline.workers = stack.enter_context(one_core_a_batch())

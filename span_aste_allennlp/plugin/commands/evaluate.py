@@ -15,16 +15,16 @@ from allennlp.training.util import evaluate
 from overrides import overrides
 
 from span_aste_allennlp.formats import whole_file, write_jsonl
-from span_aste_allennlp.pipeline import Pipeline
+from span_aste_allennlp.pipeline.labelling import Pipeline
+from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.plugin.commands.common import (
     add_model_arguments,
     inputs_of,
     predictor_for,
     without_tracebacks,
 )
-from span_aste_allennlp.plugin.predictor import RecordPredictor
+from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 from span_aste_allennlp.records import Labels, Record
-from span_aste_allennlp.tasks import score
 
 
 @Subcommand.register("evaluate", exist_ok=True)
@@ -48,7 +48,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         )
         predictor = stack.enter_context(predictor_for(args))
         if isinstance(predictor, RecordPredictor):
-            pipeline = predictor.extractor.pipeline
+            pipeline = predictor.pipeline
             gold = [record for record, _ in predictor._dataset_reader.labelled(path)]
             metrics = score(pipeline.task, _labelled(pipeline, gold, predictions_file))
         else:

@@ -9,15 +9,15 @@ from overrides import overrides
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import whole_file
-from span_aste_allennlp.formats.source import open_source
-from span_aste_allennlp.jobs import add_extraction_arguments, run_extraction
+from span_aste_allennlp.formats.files.source import open_source
+from span_aste_allennlp.jobs.extraction import add_extraction_arguments, run_extraction
 from span_aste_allennlp.plugin.commands.common import (
     add_model_arguments,
     inputs_of,
     predictor_for,
     without_tracebacks,
 )
-from span_aste_allennlp.plugin.predictor import RecordPredictor
+from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 
 
 @Subcommand.register("predict", exist_ok=True)
@@ -38,8 +38,8 @@ class Predict(Subcommand):
 def _predict(args: argparse.Namespace) -> None:
     with predictor_for(args) as predictor:
         if isinstance(predictor, RecordPredictor):
-            extractor = predictor.extractor
-            run_extraction(extractor, args.input_file, args.output_file, args, inputs_of(args))
+            extract = predictor.pipeline.extract
+            run_extraction(extract, args.input_file, args.output_file, args, inputs_of(args))
         else:
             _predict_with_other_model(predictor, args)
 

@@ -1,0 +1,1 @@
+"""Bytes to lines and cells, and output that is whole or absent."""

@@ -1,0 +1,1 @@
+"""Labelled data, a module for each format."""

@@ -1,0 +1,97 @@
+"""Labels that count words, as the research formats have them, to and from records."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.records import (
+    SENTIMENTS,
+    Record,
+    Span,
+    Triplet,
+    span_object,
+    text_of,
+    token_spans,
+)
+from span_aste_allennlp.text.words import cut_words, split_words, words_touching
+from span_aste_allennlp.triplets.listed import listed_triplets, unpaired_spans
+
+
+def record_from_words(
+    tokens: list[str], triplets: Iterable[Triplet], targets: Iterable[Span] = ()
+) -> Record:
+    """Build a record from labels whose spans are half-open word indices."""
+    text = text_of({"tokens": tokens})
+    record: Record = {"text": text, "tokens": tokens}
+    words = token_spans(record) or []
+
+    def in_characters(span: Span) -> dict[str, Any]:
+        first, last = span[0], span[1] - 1
+        if last < first:
+            raise InputError(
+                f"the span from word {first} to word {last} runs backwards; "
+                "give its first word first"
+            )
+        if first < 0 or last >= len(words):
+            raise InputError(
+                f"word index {first if first < 0 else last} is outside the sentence, "
+                f"which has {len(words)} words; count them from 0"
+            )
+        return span_object((words[first][0], words[last][1]), text)
+
+    record["triplets"] = [
+        {
+            "target": target and in_characters(target),
+            "opinion": in_characters(opinion),
+            "sentiment": sentiment,
+        }
+        for target, opinion, sentiment in triplets
+    ]
+    if lone_targets := [in_characters(target) for target in targets]:
+        record["targets"] = lone_targets
+    return record
+
+
+def words_of(record: Record, spans: Iterable[Span]) -> list[Span]:
+    """The record's own tokens, or else the words of its text, cut where a span ends in one."""
+    words = token_spans(record)
+    if words is None or record["tokens"] != text_of(record).split():
+        words = split_words(text_of(record))
+    return cut_words(words, [edge for span in spans for edge in span])
+
+
+def record_to_words(record: Record, format_name: str) -> tuple[list[str], list[Triplet]]:
+    """Tokens, and triplets in word indices, for a format that holds nothing else."""
+    text = text_of(record)
+    for role in ("target", "opinion"):
+        for start, end in unpaired_spans(record, role):
+            raise InputError(
+                f"{format_name} cannot hold the {role} {text[start:end]!r:.60}, which is in no "
+                "triplet; convert to JSON Lines, or add --triplets-only to leave such spans out"
+            )
+    triplets = listed_triplets(record)
+    spans = {span for triplet in triplets for span in (triplet.target, triplet.opinion) if span}
+    words = words_of(record, spans)
+
+    def in_words(span: Span) -> Span:
+        if indices := words_touching(words, span):
+            return indices.start, indices.stop
+        raise InputError(f"the span {text[slice(*span)]!r:.60} holds no word; correct its offsets")
+
+    return [text[start:end] for start, end in words], [
+        Triplet(target and in_words(target), in_words(opinion), sentiment)
+        for target, opinion, sentiment in triplets
+    ]
+
+
+def explicit_target(triplet: Triplet, format_name: str) -> Span:
+    if triplet.target is None:
+        raise InputError(
+            f"{format_name} cannot hold an implicit target; convert to JSON Lines or ####"
+        )
+    return triplet.target
+
+
+def short_sentiment(sentiment: str) -> str:
+    """POS, NEG or NEU. A user's own label stays whole."""
+    return sentiment[:3].upper() if sentiment in SENTIMENTS else sentiment

@@ -1,0 +1,1 @@
+"""Texts to batches to records, over any back end."""

@@ -1,0 +1,3 @@
+"""The registered metrics."""
+
+from span_aste_allennlp.plugin.metrics import records  # noqa: F401

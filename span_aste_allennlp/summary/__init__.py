@@ -1,0 +1,1 @@
+"""Records to counts and rates."""

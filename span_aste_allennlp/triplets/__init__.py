@@ -1,0 +1,1 @@
+"""The triplet task without torch: decoding, scoring and kinds of error."""
