@@ -38,5 +38,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+gpu-check: .venv/installed-dev
+	$(BIN)/python -m benchmarks.gpu_check
+
 check-install: .venv/installed-dev
 	bash tests/check_install.sh $(abspath $(BIN))/python

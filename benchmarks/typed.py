@@ -26,8 +26,8 @@ def typed_record(record: Record) -> Record:
         return starts[span[0]], ends[span[1]]
 
     triplets = {
-        Triplet(target and moved(target), moved(opinion), sentiment): 1.0
-        for target, opinion, sentiment in labels_of(record).triplets
+        Triplet(target and moved(target), opinion and moved(opinion), sentiment): 1.0
+        for target, opinion, sentiment, *_ in labels_of(record).triplets
     }
     return with_labels({"text": text}, Labels(triplets))
 

@@ -24,7 +24,7 @@ def retyped(text: str) -> str:
 def explicit_labels(review: Record) -> Labels:
     """Triplets with a named target, and their opinions without a leading word of degree."""
     labels = Labels()
-    for target, (start, end), sentiment in labels_of(review).triplets:
+    for target, (start, end), sentiment, *_ in labels_of(review).triplets:
         if target is not None:
             degree = _DEGREE.match(review["text"][start:end])
             opinion = (start + (degree.end() if degree else 0), end)
@@ -46,7 +46,7 @@ def labelled_sentences(review: Record) -> Iterator[Record]:
     text, labels = review["text"], explicit_labels(review)
     for start, end in sentence_spans(text):
         inside = Labels()
-        for target, opinion, sentiment in labels.triplets:
+        for target, opinion, sentiment, *_ in labels.triplets:
             assert target is not None
             if start <= min(*target, *opinion) and max(*target, *opinion) <= end:
                 moved = (_moved(span, text, start) for span in (target, opinion))

@@ -38,7 +38,7 @@ class Extractor:
             model = READY_MODEL
         if folder.is_exported(model):
             return cls(folder.load(Path(model)))
-        from span_aste_allennlp.plugin.predictors.records import load_predictor
+        from span_aste_allennlp.plugin.predictors.loading import load_predictor
 
         return cls(load_predictor(model).pipeline)
 

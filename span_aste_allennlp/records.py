@@ -11,6 +11,7 @@ Span = tuple[int, int]
 """Half-open offsets, in code points of a record's text."""
 
 SENTIMENTS = ("positive", "negative", "neutral")
+ROLES = ("target", "opinion")
 MAX_CHARACTERS = 1_000_000
 _SHORT_SENTIMENTS = {sentiment[:3]: sentiment for sentiment in SENTIMENTS}
 
@@ -20,9 +21,13 @@ class ErrorRecord(dict[str, Any]):
 
 
 class Triplet(NamedTuple):
-    target: Span | None  # None is an implicit target
-    opinion: Span
+    """A target or an opinion that is None is implicit: no words of the text name it."""
+
+    target: Span | None
+    opinion: Span | None
     sentiment: str
+    category: str | None = None
+    sentence: Span | None = None  # where the evidence is; gold labels need not say
 
 
 @dataclass
@@ -32,9 +37,11 @@ class Labels:
     triplets: dict[Triplet, float] = field(default_factory=dict)
     targets: dict[Span, float] = field(default_factory=dict)
     opinions: dict[Span, float] = field(default_factory=dict)
+    # "target" or "opinion", if nobody marked that role. Its None is then unknown, not implicit.
+    unlabelled: set[str] = field(default_factory=set)
     # What pruning left to be paired. Only a model's own output has these.
     target_pool: set[Span | None] = field(default_factory=set)
-    opinion_pool: set[Span] = field(default_factory=set)
+    opinion_pool: set[Span | None] = field(default_factory=set)
 
     def update(self, other: Labels) -> None:
         """Take in the labels of another part of the same text."""
@@ -106,22 +113,38 @@ def labels_of(record: Record, sentiments: Sequence[str] = SENTIMENTS) -> Labels:
     text = text_of(record)
     if "triplets" not in record:
         raise InputError('the record has no "triplets"; write "triplets": [] if it has none')
-    labels = Labels()
+    labels = Labels(unlabelled=_unlabelled_roles(record))
     for key, spans in (("targets", labels.targets), ("opinions", labels.opinions)):
         for item in _objects(record, key):
             spans[span_of(item, text)] = _confidence(item)
     for item in _objects(record, "triplets"):
-        if missing := [key for key in Triplet._fields if key not in item]:
+        if missing := [key for key in Triplet._fields[:3] if key not in item]:
             raise InputError(f'a triplet has no "{missing[0]}": {item!r:.120}')
-        target = None if item["target"] is None else span_of(item["target"], text)
-        if target is not None:
-            labels.targets.setdefault(target, _confidence(item))
-        if item["opinion"] is not None:
-            opinion = span_of(item["opinion"], text)
-            labels.opinions.setdefault(opinion, _confidence(item))
-            sentiment = sentiment_named(item["sentiment"], sentiments)
-            labels.triplets[Triplet(target, opinion, sentiment)] = _confidence(item)
+        triplet, confidence = triplet_of(item, text), _confidence(item)
+        for span, spans in ((triplet.target, labels.targets), (triplet.opinion, labels.opinions)):
+            if span is not None:
+                spans.setdefault(span, confidence)
+        if has_sentiment(item):
+            sentiment = sentiment_named(triplet.sentiment, sentiments)
+            labels.triplets[triplet._replace(sentiment=sentiment)] = confidence
     return labels
+
+
+def has_sentiment(item: dict[str, Any]) -> bool:
+    """A target with no opinion, and no one sentiment either, is a mention and no triplet."""
+    return item["opinion"] is not None or item["sentiment"] not in (None, "", "conflict")
+
+
+def triplet_of(item: dict[str, Any], text: str) -> Triplet:
+    target, opinion = (None if item[role] is None else span_of(item[role], text) for role in ROLES)
+    category, sentence = item.get("category"), item.get("sentence")
+    return Triplet(
+        target,
+        opinion,
+        item["sentiment"],
+        category if isinstance(category, str) else None,
+        span_of(sentence, text) if isinstance(sentence, dict) else None,
+    )
 
 
 def span_of(item: object, text: str) -> Span:
@@ -154,20 +177,29 @@ def mention_objects(spans: dict[Span, float], text: str) -> list[dict[str, Any]]
     ]
 
 
+def triplet_object(triplet: Triplet, text: str) -> dict[str, Any]:
+    item: dict[str, Any] = {
+        "target": triplet.target and span_object(triplet.target, text),
+        "opinion": triplet.opinion and span_object(triplet.opinion, text),
+        "sentiment": triplet.sentiment,
+    }
+    if triplet.category is not None:
+        item["category"] = triplet.category
+    if triplet.sentence is not None:
+        item["sentence"] = {"start": triplet.sentence[0], "end": triplet.sentence[1]}
+    return item
+
+
 def with_labels(record: Record, labels: Labels) -> Record:
     """A copy of the record that holds these labels, in reading order."""
     text = text_of(record)
     triplets = [
-        {
-            "target": triplet.target and span_object(triplet.target, text),
-            "opinion": span_object(triplet.opinion, text),
-            "sentiment": triplet.sentiment,
-            "confidence": round(labels.triplets[triplet], 4),
-        }
-        for triplet in sorted(labels.triplets, key=lambda t: (t.target or t.opinion, t.opinion))
+        triplet_object(triplet, text) | {"confidence": round(labels.triplets[triplet], 4)}
+        for triplet in sorted(labels.triplets, key=_reading_order)
     ]
     return {
-        **record,
+        **{key: record[key] for key in record if key != "unlabelled" or not _is_roles(record[key])},
+        **({"unlabelled": sorted(labels.unlabelled)} if labels.unlabelled else {}),
         "text": text,
         "triplets": triplets,
         "targets": mention_objects(labels.targets, text),
@@ -177,6 +209,19 @@ def with_labels(record: Record, labels: Labels) -> Record:
 
 def overlap(first: Span, second: Span) -> bool:
     return first[0] < second[1] and second[0] < first[1]
+
+
+def _reading_order(triplet: Triplet) -> tuple[Span, Span]:
+    sentence = triplet.sentence or (0, 0)
+    return triplet.target or triplet.opinion or sentence, triplet.opinion or sentence
+
+
+def _is_roles(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(role in ROLES for role in value)
+
+
+def _unlabelled_roles(record: Record) -> set[str]:
+    return set(record["unlabelled"]) if _is_roles(record.get("unlabelled")) else set()
 
 
 def _is_string_list(value: object) -> bool:

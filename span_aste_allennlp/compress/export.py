@@ -15,7 +15,8 @@ from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.pipeline.labelling import Pipeline
 from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.plugin.encoders import TransformerEncoder
-from span_aste_allennlp.plugin.predictors.records import RecordPredictor, load_predictor
+from span_aste_allennlp.plugin.predictors.loading import load_predictor
+from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 from span_aste_allennlp.records import Record, text_of
 from span_aste_allennlp.runtime import folder
 from span_aste_allennlp.runtime.network import OnnxNetwork

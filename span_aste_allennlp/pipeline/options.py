@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.formats.categories import SHIPPED, read_categories
+from span_aste_allennlp.triplets.categories import Category
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,8 @@ class ExtractionOptions:
 
     threshold: float | None = None
     targets: Sequence[str] | None = None
+    categories: tuple[Category, ...] | None = None
+    explicit_only: bool = False
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not 0 <= self.threshold <= 1:
@@ -34,10 +38,21 @@ class ExtractionOptions:
             metavar="PHRASE",
             help="find opinions about this target only; may be repeated",
         )
+        parser.add_argument(
+            "--categories",
+            metavar="FILE",
+            help=f"sort the triplets into a file's categories, or into {', '.join(SHIPPED)}",
+        )
+        parser.add_argument(
+            "--explicit-only",
+            action="store_true",
+            help="give only triplets whose target and opinion are both in the text",
+        )
 
     @classmethod
     def from_arguments(cls, args: argparse.Namespace) -> Self:
-        return cls(**{field.name: getattr(args, field.name) for field in fields(cls)})
+        categories = None if args.categories is None else read_categories(args.categories)
+        return cls(args.threshold, args.targets, categories, args.explicit_only)
 
 
 def _probability(value: str) -> float:

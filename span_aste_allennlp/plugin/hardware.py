@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
+from torch import nn
 
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.modules.encoders import WordEncoder
 
 PRECISIONS = ("auto", "float32", "bfloat16")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
@@ -53,3 +55,19 @@ def keep_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+
+
+def set_precision(encoder: WordEncoder, precision: str) -> None:
+    encoder.uses_bfloat16 = uses_bfloat16(precision, next(encoder.parameters()).device)
+
+
+def shorten_weights(encoder: WordEncoder, precision: str, for_training: bool) -> None:
+    """Cast the encoder's matrices to bfloat16 once, as autocast would for every batch.
+
+    Prediction casts the embeddings and norms too, which saves the casts between layers.
+    """
+    kinds = (nn.Linear,) if for_training else (nn.Linear, nn.Embedding, nn.LayerNorm)
+    if uses_bfloat16(precision, next(encoder.parameters()).device):
+        for module in encoder.modules():
+            if isinstance(module, kinds):
+                module.bfloat16()

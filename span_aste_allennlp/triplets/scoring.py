@@ -24,7 +24,7 @@ def count_pruning(gold: Labels, predicted: Labels) -> Counts:
     """Count the gold triplets whose two spans both survived pruning."""
     kept = sum(
         target in predicted.target_pool and opinion in predicted.opinion_pool
-        for target, opinion, _ in gold.triplets
+        for target, opinion, *_ in gold.triplets
     )
     return Counter(pruning_gold=len(gold.triplets), pruning_kept=kept)
 
@@ -46,7 +46,7 @@ def _views(labels: Labels, text: str) -> dict[str, AbstractSet[Any]]:
     def is_multi_word(span: Span | None) -> bool:
         return span is not None and len(text[span[0] : span[1]].split()) > 1
 
-    triplets: set[Triplet] = set(labels.triplets)
+    triplets: set[Triplet] = {Triplet(*triplet[:3]) for triplet in labels.triplets}
     long_targets = {triplet for triplet in triplets if is_multi_word(triplet.target)}
     long_opinions = {triplet for triplet in triplets if is_multi_word(triplet.opinion)}
     return {
@@ -54,7 +54,7 @@ def _views(labels: Labels, text: str) -> dict[str, AbstractSet[Any]]:
         "ate": labels.targets.keys(),
         "ote": labels.opinions.keys(),
         "triplet_ate": {triplet.target for triplet in triplets if triplet.target},
-        "triplet_ote": {triplet.opinion for triplet in triplets},
+        "triplet_ote": {triplet.opinion for triplet in triplets if triplet.opinion},
         "single_word": triplets - long_targets - long_opinions,
         "multi_word": long_targets | long_opinions,
         "multi_word_target": long_targets,

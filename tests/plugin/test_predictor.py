@@ -1,4 +1,4 @@
-from span_aste_allennlp.plugin.predictors.records import load_predictor
+from span_aste_allennlp.plugin.predictors.loading import load_predictor
 
 
 def test_a_dumped_record_is_one_line_of_strict_json(archive):

@@ -153,7 +153,7 @@ def test_bilstm_knows_the_files_vectors_but_not_dev_words(allennlp, train_argume
     settings = {"model.encoder.vectors_file": vectors, "validation_data_path": dev}
     assert allennlp(*train_arguments(tmp_path / "run", train, settings, "bilstm")).status == 0
     vectors.unlink()
-    from span_aste_allennlp.plugin.predictors.records import load_predictor
+    from span_aste_allennlp.plugin.predictors.loading import load_predictor
 
     encoder = load_predictor(tmp_path / "run/model.tar.gz")._model.network.encoder
     (broth,), (stew,) = encoder.splitter.split(["BROTH", "stew"])

@@ -43,7 +43,7 @@ def render(record: Record) -> str:
     tokens, triplets = record_to_words(record, "the #### format")
     listed = [
         (list(range(*target)) if target else _IMPLICIT, list(range(*opinion)), short_sentiment(s))
-        for target, opinion, s in triplets
+        for target, opinion, s, *_ in triplets
     ]
     domain = record.get("domain")
     suffix = [domain] if isinstance(domain, str) and re.fullmatch(r"[\w &-]+", domain) else []

@@ -69,7 +69,7 @@ def relations_of(record: Record) -> tuple[dict[Region, str], list[Relation]]:
         return ids.setdefault(Region(span, label), f"span{len(ids) + 1}")
 
     relations = []
-    for target, opinion, sentiment in dict.fromkeys(listed_triplets(record)):
+    for target, opinion, sentiment, *_ in dict.fromkeys(listed_triplets(record)):
         if target is None:
             id_of(opinion, IMPLICIT + sentiment)
         else:

@@ -45,7 +45,7 @@ def record_from_words(
             "opinion": in_characters(opinion),
             "sentiment": sentiment,
         }
-        for target, opinion, sentiment in triplets
+        for target, opinion, sentiment, *_ in triplets
     ]
     if lone_targets := [in_characters(target) for target in targets]:
         record["targets"] = lone_targets
@@ -80,7 +80,7 @@ def record_to_words(record: Record, format_name: str) -> tuple[list[str], list[T
 
     return [text[start:end] for start, end in words], [
         Triplet(target and in_words(target), in_words(opinion), sentiment)
-        for target, opinion, sentiment in triplets
+        for target, opinion, sentiment, *_ in triplets
     ]
 
 

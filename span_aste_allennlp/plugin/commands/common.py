@@ -12,7 +12,8 @@ from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.jobs.extraction import plain_failures
 from span_aste_allennlp.plugin.configs import read_overrides
 from span_aste_allennlp.plugin.hardware import keep_freed_memory, one_core_a_batch
-from span_aste_allennlp.plugin.predictors.records import RecordPredictor, load_predictor
+from span_aste_allennlp.plugin.predictors.loading import load_predictor
+from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 
 Command = Callable[[argparse.Namespace], None]
 

@@ -87,7 +87,7 @@ class TripletReader(SegmentReader):
             SpanPair(
                 target and fields[target], fields[opinion], sentiment, self._weight(confidence)
             )
-            for (target, opinion, sentiment), confidence in labels.triplets.items()
+            for (target, opinion, sentiment, *_), confidence in labels.triplets.items()
             if opinion in fields and (target is None or target in fields)
         ]
         instance.add_field("mentions", MentionsField(mentions))

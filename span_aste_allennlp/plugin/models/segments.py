@@ -13,13 +13,12 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.nn import RegularizerApplicator
 from overrides import overrides
-from torch import nn
 
 from span_aste_allennlp.pipeline.task import Task
 from span_aste_allennlp.plugin import stored
 from span_aste_allennlp.plugin.configs import refuse_unknown
 from span_aste_allennlp.plugin.encoders import Encoder
-from span_aste_allennlp.plugin.hardware import uses_bfloat16
+from span_aste_allennlp.plugin.hardware import set_precision
 from span_aste_allennlp.plugin.metrics.records import RecordMetric
 from span_aste_allennlp.records import Record
 from span_aste_allennlp.text.pieces import Arrays
@@ -94,24 +93,13 @@ class SegmentModel(Model):
         with torch.inference_mode():
             return _to_arrays(self._scores(inputs))
 
-    def shorten_weights(self, for_training: bool) -> None:
-        """Cast the encoder's matrices to bfloat16 once, as autocast would for every batch.
-
-        Prediction casts the embeddings and norms too, which saves the casts between layers.
-        """
-        kinds = (nn.Linear,) if for_training else (nn.Linear, nn.Embedding, nn.LayerNorm)
-        if uses_bfloat16(self.precision, self.device):
-            for module in self.network.encoder.modules():
-                if isinstance(module, kinds):
-                    module.bfloat16()
-
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
     def _scores(self, inputs: Arrays) -> Any:
         device = self.device
-        self.network.encoder.uses_bfloat16 = uses_bfloat16(self.precision, device)
+        set_precision(self.network.encoder, self.precision)
         return self.network(
             **{name: torch.from_numpy(array).to(device) for name, array in inputs.items()}
         )

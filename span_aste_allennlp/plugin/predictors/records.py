@@ -1,19 +1,13 @@
-"""The registered predictor, and loading one from an archive."""
-
-from pathlib import Path
-from typing import Any
+"""The registered predictor."""
 
 from allennlp.common import JsonDict
 from allennlp.data import DatasetReader, Instance
-from allennlp.models import Model, load_archive
+from allennlp.models import Model
 from allennlp.predictors import Predictor
 from overrides import overrides
 
 from span_aste_allennlp.formats.files.json_items import to_json
-from span_aste_allennlp.modules.cpu_kernels import prefer_onednn
 from span_aste_allennlp.pipeline.labelling import Pipeline
-from span_aste_allennlp.plugin import stored
-from span_aste_allennlp.plugin.hardware import best_device
 
 _CPU_BATCH_PIECES = 512
 _GPU_BATCH_PIECES = 8192
@@ -66,21 +60,3 @@ class RecordPredictor(Predictor):
     @overrides
     def dump_line(self, outputs: JsonDict) -> str:
         return to_json(outputs) + "\n"
-
-
-def load_predictor(
-    archive: str | Path,
-    cuda_device: int | None = None,
-    name: str | None = None,
-    tune: bool = True,
-    **options: Any,
-) -> Any:
-    """`tune` fits the weights to this machine. `options` go to AllenNLP's `load_archive`."""
-    device = best_device(cuda_device)
-    with stored.reading(archive) as path:
-        loaded = load_archive(path, device, **options)
-    predictor = Predictor.from_archive(loaded, name)
-    if tune and isinstance(predictor, RecordPredictor):
-        loaded.model.shorten_weights(for_training=False)
-        prefer_onednn(loaded.model.network.encoder)
-    return predictor

@@ -12,6 +12,7 @@ from overrides import overrides
 from span_aste_allennlp.modules.adamw import CompensatedAdamW
 from span_aste_allennlp.modules.cpu_kernels import prefer_bit_dropout
 from span_aste_allennlp.plugin.dataset_readers.segments import TrainingFiles, as_list
+from span_aste_allennlp.plugin.hardware import shorten_weights
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class LeakFreeTraining(TrainModel):
     def run(self) -> dict[str, Any]:
         # Other optimisers would round their updates away, and DDP has fixed its buffers' type.
         if isinstance(self.trainer.optimizer, CompensatedAdamW) and not is_distributed():
-            self.model.shorten_weights(for_training=True)
+            shorten_weights(self.model.network.encoder, self.model.precision, for_training=True)
         prefer_bit_dropout(self.model)
         return super().run()
 
