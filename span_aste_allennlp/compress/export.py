@@ -35,7 +35,7 @@ def export(archive: str | Path, destination: Path, sample: list[Record] | None) 
     """With a sample the model is quantised, and checked on it; without, it stays in float."""
     if destination.exists() and (destination.is_file() or any(destination.iterdir())):
         raise InputError(f"{destination} is not an empty folder; choose another, or remove it")
-    predictor = load_predictor(archive, -1, tune=False, overrides={"model.precision": "float32"})
+    predictor = load_predictor(archive, "cpu", tune=False, overrides={"model.precision": "float32"})
     _check_exportable(predictor, archive)
     pipeline = predictor.pipeline
     graph = to_onnx(predictor.model.network, pipeline.example(_EXAMPLE))

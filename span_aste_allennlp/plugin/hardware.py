@@ -2,6 +2,7 @@
 
 import ctypes
 import platform
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,13 +16,28 @@ PRECISIONS = ("auto", "float32", "bfloat16")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
-def best_device(cuda_device: int | None = None) -> int:
-    """AllenNLP's number for the device asked for, or else the first GPU, or else -1: the CPU."""
-    if cuda_device is None:
+def cuda_number(device: str | None) -> int:
+    """AllenNLP's number for a device, which is -1 for the CPU. None takes a GPU if there is one."""
+    if device is None:
         return 0 if torch.cuda.is_available() else -1
-    if cuda_device >= torch.cuda.device_count():
-        raise InputError(f"there is no GPU {cuda_device} here; leave --cuda-device out")
-    return cuda_device
+    if device == "cpu":
+        return -1
+    if not (named := re.fullmatch(r"cuda(?::([0-9]+))?", str(device))):
+        raise InputError(f"unknown device {device!r}; use cpu, cuda, or cuda:N for GPU number N")
+    number, count = int(named[1] or 0), torch.cuda.device_count()
+    if not torch.cuda.is_available():
+        cause = "finds no GPU" if torch.backends.cuda.is_built() else "was built without CUDA"
+        raise InputError(f"the device {device} can't be used: torch {cause}; choose the CPU")
+    if number >= count:
+        raise InputError(f"the device {device} can't be used: the last GPU is cuda:{count - 1}")
+    return number
+
+
+def device_name(number: int | None) -> str | None:
+    """The reverse of `cuda_number`."""
+    if number is None:
+        return None
+    return "cpu" if number < 0 else f"cuda:{number}"
 
 
 def uses_bfloat16(precision: str, device: torch.device) -> bool:

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 _ENCODER = "encoder"
+_ENCODER_WEIGHTS = "network.encoder."
 
 
 def save_encoder(encoder: Any, run: Path) -> None:
@@ -79,9 +80,14 @@ def copy_weights(archive: Path, model: Any) -> None:
     old_labels = archive / "vocabulary" / f"{SENTIMENT_LABELS}.txt"
     labels = list(model.vocab.get_token_to_index_vocabulary(SENTIMENT_LABELS))
     if old_labels.exists() != bool(labels):
-        names = [name for name in new if name.startswith("network.encoder.")]
+        names = [name for name in new if name.startswith(_ENCODER_WEIGHTS)]
     else:
-        names = [name for name in new if name in old or not name.endswith("implicit_target")]
+        # The encoder is built with no values of its own, so none of its weights may be missing.
+        names = [name for name in new if name in old or name.startswith(_ENCODER_WEIGHTS)]
+        if fresh := sorted(new.keys() - names):
+            logger.info(
+                "The archive lacks these weights, so they start afresh: %s", ", ".join(fresh)
+            )
         if labels and old_labels.read_text(encoding="utf-8").splitlines() != labels:
             logger.warning("The sentiment labels differ from the archive's, so they start afresh.")
             names = [name for name in names if "pair_scorer.classifier.output" not in name]

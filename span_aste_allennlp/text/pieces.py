@@ -31,6 +31,9 @@ class PieceSplitter:
         self._prefix, self._suffix = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
         self._word_pieces = lru_cache(maxsize=100_000)(self._encode)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.tokenizer, self.unknown_id, self.max_pieces)
+
     @classmethod
     def load(cls, folder: Path) -> PieceSplitter:
         settings = json.loads((folder / "pieces.json").read_bytes())
@@ -39,7 +42,7 @@ class PieceSplitter:
     def save(self, folder: Path) -> None:
         self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
         settings = {"unknown_id": self.unknown_id, "max_pieces": self.max_pieces}
-        (folder / "pieces.json").write_text(json.dumps(settings))
+        (folder / "pieces.json").write_text(json.dumps(settings), encoding="utf-8")
 
     def split(self, words: Sequence[str]) -> Pieces:
         """Every word gets a piece. If there are too many, the longest words lose their last."""

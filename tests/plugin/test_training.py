@@ -120,7 +120,7 @@ def test_a_numpy_metric_leaves_checkpoints_loadable(
 ):
     import numpy as np
 
-    target = "span_aste_allennlp.plugin.model.SegmentModel.get_metrics"
+    target = "span_aste_allennlp.plugin.models.segments.SegmentModel.get_metrics"
     monkeypatch.setattr(target, lambda self, reset: {"aste_f1": np.float32(0.5)})
     assert allennlp(*train_arguments(tmp_path, learned)).status == 0
     assert torch.load(tmp_path / "training_state_e1_b0.th")["metric_tracker"]["best_so_far"] == 0.5

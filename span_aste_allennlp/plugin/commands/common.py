@@ -11,7 +11,7 @@ from allennlp.common.checks import ConfigurationError
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.jobs.extraction import plain_failures
 from span_aste_allennlp.plugin.configs import read_overrides
-from span_aste_allennlp.plugin.hardware import keep_freed_memory, one_core_a_batch
+from span_aste_allennlp.plugin.hardware import device_name, keep_freed_memory, one_core_a_batch
 from span_aste_allennlp.plugin.predictors.loading import load_predictor
 from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 
@@ -46,7 +46,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
 def predictor_for(args: argparse.Namespace) -> Iterator[Any]:
     predictor = load_predictor(
         args.archive_file,
-        args.cuda_device,
+        device_name(args.cuda_device),
         getattr(args, "predictor", None),
         overrides=read_overrides(args.overrides),
         weights_file=args.weights_file,

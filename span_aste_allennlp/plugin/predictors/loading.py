@@ -8,21 +8,24 @@ from allennlp.predictors import Predictor
 
 from span_aste_allennlp.modules.cpu_kernels import prefer_onednn
 from span_aste_allennlp.plugin import stored
-from span_aste_allennlp.plugin.hardware import best_device, shorten_weights
+from span_aste_allennlp.plugin.hardware import cuda_number, shorten_weights
 from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 
 
 def load_predictor(
     archive: str | Path,
-    cuda_device: int | None = None,
+    device: str | None = None,
     name: str | None = None,
     tune: bool = True,
     **options: Any,
 ) -> Any:
-    """`tune` fits the weights to this machine. `options` go to AllenNLP's `load_archive`."""
-    device = best_device(cuda_device)
+    """`device` is "cpu", "cuda", "cuda:1" or None, which takes a GPU if there is one.
+
+    `tune` fits the weights to the device. `options` go to AllenNLP's `load_archive`.
+    """
+    number = cuda_number(device)
     with stored.reading(archive) as path:
-        loaded = load_archive(path, device, **options)
+        loaded = load_archive(path, number, **options)
     predictor = Predictor.from_archive(loaded, name)
     if tune and isinstance(predictor, RecordPredictor):
         shorten_weights(loaded.model.network.encoder, loaded.model.precision, for_training=False)
