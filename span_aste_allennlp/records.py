@@ -124,15 +124,17 @@ def labels_of(record: Record, sentiments: Sequence[str] = SENTIMENTS) -> Labels:
         for span, spans in ((triplet.target, labels.targets), (triplet.opinion, labels.opinions)):
             if span is not None:
                 spans.setdefault(span, confidence)
-        if has_sentiment(item):
+        if has_sentiment(item, sentiments):
             sentiment = sentiment_named(triplet.sentiment, sentiments)
             labels.triplets[triplet._replace(sentiment=sentiment)] = confidence
     return labels
 
 
-def has_sentiment(item: dict[str, Any]) -> bool:
+def has_sentiment(item: dict[str, Any], sentiments: Sequence[str] = SENTIMENTS) -> bool:
     """A target with no opinion, and no one sentiment either, is a mention and no triplet."""
-    return item["opinion"] is not None or item["sentiment"] not in (None, "", "conflict")
+    sentiment = item["sentiment"]
+    is_mixed = sentiment == "conflict" and sentiment not in map(str.lower, sentiments)
+    return item["opinion"] is not None or not (sentiment in (None, "") or is_mixed)
 
 
 def triplet_of(item: dict[str, Any], text: str) -> Triplet:

@@ -1,8 +1,9 @@
 """ASOTE's JSON Lines: a line for each aspect of a sentence, or one line if it has none."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from span_aste_allennlp.formats.files.entries import Located, expecting, parse_each
+from span_aste_allennlp.formats.files.entries import Located, expecting
+from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import record_from_words
 from span_aste_allennlp.records import ErrorRecord, Record, Span, Triplet
 
@@ -16,10 +17,10 @@ def recognises(item: Record) -> bool:
     return "words" in item and "aspect_term" in item
 
 
-def read(lines: Iterable[Located]) -> Iterator[Located]:
+def read(lines: Items, job: Job) -> Iterator[Located]:
     """One record for each sentence. Its lines need not be neighbours, so all are read first."""
     sentences: dict[tuple[str, str], Located] = {}
-    for record, where in parse_each(lines, _parse):
+    for record, where in job.parse_each(lines, _parse):
         key = (where, "") if isinstance(record, ErrorRecord) else ("", record["text"])
         merged = sentences.setdefault(key, Located(record, where)).record
         if merged is not record:

@@ -1,9 +1,11 @@
 """BARTABSA's JSON: parallel lists of aspects and opinions, in half-open word indices."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats.files.entries import expecting
+from span_aste_allennlp.formats.files.entries import Located, expecting
+from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import (
     explicit_target,
     record_from_words,
@@ -23,7 +25,11 @@ def recognises(item: Record) -> bool:
     return "words" in item and "aspects" in item and "text" not in item
 
 
-def parse(item: Record) -> Record:
+def read(items: Items, job: Job) -> Iterator[Located]:
+    return job.parse_each(items, _parse)
+
+
+def _parse(item: Record) -> Record:
     with expecting(_SHAPE):
         aspects, opinions = item["aspects"], item["opinions"]
         if [a.get("index") for a in aspects] != [o.get("index") for o in opinions]:

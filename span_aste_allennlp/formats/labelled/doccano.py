@@ -1,7 +1,7 @@
 """doccano's JSON Lines export of a sequence labelling project that uses relations."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 import regex
@@ -9,6 +9,7 @@ import regex
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located, expecting, parse_each
 from span_aste_allennlp.formats.files.source import notes
+from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.relations import (
     Region,
     Relation,
@@ -48,7 +49,8 @@ def has_our_labels(item: Record) -> bool:
     )
 
 
-def read(lines: Iterable[Located], name: str, unit: str | None = None) -> Iterator[Located]:
+def read(lines: Items, job: Job) -> Iterator[Located]:
+    name, unit = job.name, job.doccano_offsets
     inferred: Counter[str] = Counter()
     seen: dict[tuple[str, str], Record] = {}
     empty = 0

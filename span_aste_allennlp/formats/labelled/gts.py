@@ -1,9 +1,11 @@
 r"""The Grid Tagging Scheme's JSON: each triple tags the sentence twice, as in `tea\B was\O`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats.files.entries import expecting
+from span_aste_allennlp.formats.files.entries import Located, expecting
+from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import (
     explicit_target,
     record_from_words,
@@ -21,7 +23,11 @@ def recognises(item: Record) -> bool:
     return "sentence" in item and "triples" in item
 
 
-def parse(item: Record) -> Record:
+def read(items: Items, job: Job) -> Iterator[Located]:
+    return job.parse_each(items, _parse)
+
+
+def _parse(item: Record) -> Record:
     with expecting(_SHAPE):
         tokens = item["sentence"].split()
         triplets = [

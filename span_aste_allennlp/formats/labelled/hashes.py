@@ -2,9 +2,12 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.formats.files.entries import Located
 from span_aste_allennlp.formats.files.source import Source
+from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import (
     record_from_words,
     record_to_words,
@@ -20,11 +23,16 @@ _LABELS = re.compile(r"####\s*\[\s*(?:[(\[]\s*[(\[]|\]\s*(?:$|####))")
 _LINE = re.compile(r"(?P<sentence>.*)####\s*(?P<rest>\[.*)", re.DOTALL)
 
 
-def recognises(source: Source) -> bool:
-    return any(_LABELS.search(line) for line in source.filled_head[:3])
+def recognises(line: str | Source) -> bool:
+    lines = [line] if isinstance(line, str) else line.filled_head[:3]
+    return any(map(_LABELS.search, lines))
 
 
-def parse(line: str) -> Record:
+def read(items: Items, job: Job) -> Iterator[Located]:
+    return job.parse_each(items, _parse)
+
+
+def _parse(line: str) -> Record:
     match = _LINE.fullmatch(line)
     if match is None:
         raise InputError(

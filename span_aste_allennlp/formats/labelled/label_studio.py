@@ -1,12 +1,13 @@
 """Label Studio: tasks with pre-annotations, their labelling config, and its JSON export."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import quoteattr
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located, expecting, parse_each
 from span_aste_allennlp.formats.files.source import notes
+from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.relations import (
     IMPLICIT,
     OPINION,
@@ -74,8 +75,9 @@ def render(record: Record) -> Record:
     return {"data": own_keys(record), "predictions": [prediction]}
 
 
-def read(tasks: Iterable[Located], name: str) -> Iterator[Located]:
+def read(tasks: Items, job: Job) -> Iterator[Located]:
     """A record for each task that someone submitted. Predictions and drafts are never read."""
+    name = job.name
     counts: Counter[str | None] = Counter()
 
     def parse_submitted(task: Record) -> Record:

@@ -1,7 +1,6 @@
 """Labels that count words, as the research formats have them, to and from records."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.records import (
@@ -12,6 +11,7 @@ from span_aste_allennlp.records import (
     span_object,
     text_of,
     token_spans,
+    triplet_object,
 )
 from span_aste_allennlp.text.words import cut_words, split_words, words_touching
 from span_aste_allennlp.triplets.listed import listed_triplets, unpaired_spans
@@ -25,7 +25,7 @@ def record_from_words(
     record: Record = {"text": text, "tokens": tokens}
     words = token_spans(record) or []
 
-    def in_characters(span: Span) -> dict[str, Any]:
+    def in_characters(span: Span) -> Span:
         first, last = span[0], span[1] - 1
         if last < first:
             raise InputError(
@@ -37,17 +37,14 @@ def record_from_words(
                 f"word index {first if first < 0 else last} is outside the sentence, "
                 f"which has {len(words)} words; count them from 0"
             )
-        return span_object((words[first][0], words[last][1]), text)
+        return words[first][0], words[last][1]
 
-    record["triplets"] = [
-        {
-            "target": target and in_characters(target),
-            "opinion": in_characters(opinion),
-            "sentiment": sentiment,
-        }
-        for target, opinion, sentiment, *_ in triplets
-    ]
-    if lone_targets := [in_characters(target) for target in targets]:
+    def placed(triplet: Triplet) -> Triplet:
+        target, opinion = (span and in_characters(span) for span in triplet[:2])
+        return triplet._replace(target=target, opinion=opinion)
+
+    record["triplets"] = [triplet_object(placed(triplet), text) for triplet in triplets]
+    if lone_targets := [span_object(in_characters(target), text) for target in targets]:
         record["targets"] = lone_targets
     return record
 
