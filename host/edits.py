@@ -40,6 +40,8 @@ LEFT_OUT = [
 TRAINER = "training/gradient_descent_trainer.py"
 TOKENIZER = "data/tokenizers/pretrained_transformer_tokenizer.py"
 ARCHIVAL = "models/archival.py"
+CHECKPOINTER = "training/checkpointer.py"
+LOADER = "data/data_loaders/multiprocess_data_loader.py"
 GUARD = "from allennlp import _archive_guard"
 
 _DROP_WHAT_IS_LEFT_OUT = [
@@ -58,12 +60,12 @@ _DROP_WHAT_IS_LEFT_OUT = [
         "common/file_utils.py",
         "import cached_path as _cached_path\n…Meta as _Meta\n",
         "from allennlp import _files as _cached_path\n"
-        "from allennlp._files import PathOrStr, is_url_or_existing_file\n"
+        "from allennlp._files import PathOrStr, hardlink_or_copy, is_url_or_existing_file\n"
         "from allennlp._files import cache_file as CacheFile, file_lock as FileLock\n",
     ),
     Edit("common/file_utils.py", "def filename_to_url(…\n\n\n"),
     Edit("common/file_utils.py", "class LocalCacheResource:…\n\n\n"),
-    Edit("common/file_utils.py", "class _CacheEntry(…def hardlink_or", "def hardlink_or"),
+    Edit("common/file_utils.py", "class _CacheEntry(…shutil.copy(source, dest)\n…raise\n"),
 ]
 
 _CURRENT_LIBRARIES = [
@@ -82,6 +84,10 @@ _CURRENT_LIBRARIES = [
     Edit(
         TRAINER, "amp.autocast(self._use_amp)", 'torch.autocast("cuda", enabled=self._use_amp)', 2
     ),
+    # Only Linux can fork safely, and Windows has no `select` for pipes. `rx.poll` does that job.
+    Edit(LOADER, "import select\n", "import sys\n"),
+    Edit(LOADER, 'str = "fork",', 'str = "fork" if sys.platform == "linux" else "spawn",'),
+    Edit(LOADER, "            fds, _, _ = select…return False\n"),
     # A model built without its weights must not be handed to the next caller.
     Edit(
         "common/cached_transformers.py",
@@ -183,8 +189,9 @@ _QUIET_CONSOLE = [
     Edit(
         "common/logging.py",
         "import sys\n",
-        "import sys\nfrom allennlp._host import console_handler\n",
+        "import sys\nfrom allennlp._host import LogFile, console_handler\n",
     ),
+    Edit("common/logging.py", "logging.FileHandler(", "LogFile("),
     Edit("common/logging.py", "logging.StreamHandler(sys.stdout)", "console_handler()"),
     Edit("common/logging.py", "[file_handler, stdout_handler, stderr_handler]", "[file_handler]"),
     Edit(
@@ -257,38 +264,143 @@ _SAFE_ARCHIVES = [
     Edit(ARCHIVAL, "import cached_path\n", "import CacheFile, cached_path\n"),
 ]
 
-_SAFE_RECOVERY = [
-    # torch writes a zip file's directory last, so a half-written checkpoint is no zip file.
-    Edit(
-        "training/checkpointer.py", "import time\n", "import time\nfrom zipfile import is_zipfile\n"
+_WHOLE_FILES = [
+    # A kill or a full disk leaves each file of a run as it was, or as it was meant to be.
+    *(
+        Edit(path, "\nimport logging\n", "\nimport logging\nfrom allennlp import _files\n")
+        for path in ("common/meta.py", "data/vocabulary.py", CHECKPOINTER, TRAINER)
     ),
-    Edit("training/checkpointer.py", "if not os.path.isfile(", "if not is_zipfile(", times=2),
+    Edit("common/meta.py", 'open(path, "w")', '_files.cache_file(path, "w")'),
     Edit(
-        "training/checkpointer.py",
+        "common/params.py",
+        'with open(params_file, "w")',
+        'from allennlp import _files\n\n        with _files.cache_file(params_file, "w")',
+    ),
+    Edit(
+        "common/util.py",
+        'with open(file_path, "w")',
+        'from allennlp import _files\n\n        with _files.cache_file(file_path, "w")',
+    ),
+    Edit(
+        "data/vocabulary.py",
+        'open(\n                os.path.join(directory, NAMESPACE_PADDING_FILE), "w", …newline=""',
+        '_files.cache_file(\n                os.path.join(directory, NAMESPACE_PADDING_FILE), "w"',
+    ),
+    Edit(
+        "data/vocabulary.py",
+        'open(\n                    os.path.join(directory, namespace + ".txt"), "w", …newline=""',
+        '_files.cache_file(\n                    os.path.join(directory, namespace + ".txt"), "w"',
+    ),
+    Edit(TRAINER, "torch.save(", "_files.save_tensors(", times=3),
+    Edit(TRAINER, "if os.path.exists(self._best_model_filename):…hardlink_or", "hardlink_or"),
+    # Half a checkpoint from before a kill must not be paired with the other half from after it.
+    Edit(CHECKPOINTER, "if not os.path.isfile(…torch.save(", "_files.save_tensors(", times=2),
+]
+
+_SAFE_RECOVERY = [
+    # torch writes a zip file's directory last, so a checkpoint that was cut short is no zip file.
+    Edit(CHECKPOINTER, "import time\n", "import time\nfrom zipfile import is_zipfile\n"),
+    Edit(
+        CHECKPOINTER,
         "            else:\n                checkpoints.add(",
         "            elif is_zipfile(model_state_file) and is_zipfile(self._training_state_path(*point_in_time)):\n"
         "                checkpoints.add(",
+    ),
+    # Removing batch 1's checkpoint took batch 10's too, and a folder's name was read as a pattern.
+    Edit(CHECKPOINTER, '_completed}*.th"', '_completed}[._]*th"'),
+    Edit(
+        CHECKPOINTER,
+        "self._serialization_dir, pattern",
+        "glob.escape(self._serialization_dir), pattern",
+        2,
+    ),
+    Edit(
+        ARCHIVAL,
+        "(serialization_dir, archival_target)",
+        "(glob.escape(os.fspath(serialization_dir)), archival_target)",
     ),
     # A run may be killed between its checkpoint and the copy of that checkpoint to best.th.
     Edit(
         TRAINER,
         '= training_state["best_model_filename"]\n',
         '= training_state["best_model_filename"]\n'
-        "        if self._moving_average is None and not self._checkpointer.state_is_sharded:\n"
+        "        if not self._checkpointer.state_is_sharded:\n"
         '            best = os.path.join(self._serialization_dir, "best.th")\n'
         "            at_best = self._metric_tracker.is_best_so_far() and not self._start_after_batches_in_epoch_completed\n"
         "            if at_best and self._primary:\n"
-        '                self._save_model_state(best + ".partial")\n'
-        '                os.replace(best + ".partial", best)\n'
+        "                self._finalize_model()\n"
+        "                self._save_model_state(best)\n"
+        "                if self._moving_average is not None:\n"
+        "                    self._moving_average.restore()\n"
         "            if at_best or self._best_model_filename is not None:\n"
-        "                self._best_model_filename = best\n",
+        "                self._best_model_filename = best\n"
+        "        self.load_own_state(training_state)\n\n"
+        "    def load_own_state(self, training_state: Dict[str, Any]) -> None:\n"
+        '        """A hook for what a subclass adds to `get_checkpoint_state`."""\n',
     ),
+    # A run may be killed between that checkpoint and the check of its patience, or after both.
+    Edit(
+        TRAINER,
+        "            epoch_start_time = time.time()\n",
+        "            if self._metric_tracker.should_stop_early():\n"
+        "                epoch = self._start_after_epochs_completed - 1\n"
+        "                break\n"
+        "            epoch_start_time = time.time()\n",
+    ),
+    # A recovered average followed the checkpoint's copies of the weights, and not the model's.
+    Edit(
+        "training/moving_average.py",
+        'self._parameters = state_dict["parameters"]…["backups"]\n',
+        'for name, shadow in self._shadows.items():\n            shadow.copy_(state_dict["shadows"][name])\n',
+    ),
+    # A distributed run may be killed before its vocabulary is whole, so it is always made anew, as
+    # one process makes it. The hook lets a `TrainModel` read its data in its own way.
+    Edit(
+        "commands/train.py",
+        "        if recover:\n            vocab = …training_util.make_vocab_from_params(",
+        '        loop, _ = TrainModel.resolve_class_name(params.get("type", "default"))\n'
+        "        vocab = loop.make_vocabulary(",
+    ),
+    Edit(
+        "commands/train.py",
+        '    default_implementation = "default"\n',
+        "    make_vocabulary = staticmethod(training_util.make_vocab_from_params)\n"
+        '    default_implementation = "default"\n',
+    ),
+    Edit("training/util.py", "    if os.path.isdir(vocab_dir) and …        )\n"),
     # torch refuses to load NumPy values from a checkpoint.
     Edit(
         "training/util.py",
         "metrics = model.get_metrics(reset=reset)\n",
         'metrics = {k: v.tolist() if hasattr(v, "tolist") else v for k, v in model.get_metrics(reset=reset).items()}\n',
     ),
+]
+
+_GPU_STEPS = [
+    # Reading a loss makes the host wait for the GPU, so a subclass may do it less often.
+    Edit(TRAINER, '                    if torch.isnan(loss):…encountered")\n'),
+    Edit(TRAINER, "batch_loss += loss.item()", "batch_loss += self.read_loss(loss)"),
+    Edit(
+        TRAINER,
+        "    def _train_epoch(",
+        "    def read_loss(self, loss: torch.Tensor) -> float:\n"
+        "        if torch.isnan(loss):\n"
+        '            raise ValueError("nan loss encountered")\n'
+        "        return loss.item()\n\n"
+        "    def _train_epoch(",
+    ),
+    Edit(
+        "nn/util.py",
+        "else obj.to(device=device)",
+        'else obj.to(device=device, non_blocking=device.type == "cuda")',
+    ),
+    # With a scaler, accumulated gradients were summed and not averaged.
+    Edit(
+        TRAINER,
+        "MixedPrecisionBackwardCallback(self._serialization_dir)…                        )\n",
+        "self._scaler.scale(loss).backward()\n",
+    ),
+    Edit(TRAINER, "= amp.GradScaler()", '= torch.amp.GradScaler("cuda")'),
 ]
 
 EDITS = [
@@ -298,5 +410,7 @@ EDITS = [
     *_PLUGINS,
     *_QUIET_CONSOLE,
     *_SAFE_ARCHIVES,
+    *_WHOLE_FILES,
     *_SAFE_RECOVERY,
+    *_GPU_STEPS,
 ]

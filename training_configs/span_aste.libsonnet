@@ -15,7 +15,8 @@ local benchmarks = 'https://raw.githubusercontent.com/xuuuluuu/SemEval-Triplet-d
 
   dataset_reader: { type: 'span_aste', sentiments: ['positive', 'negative', 'neutral'] },
   data_loader: { type: 'by_length', batch_size: 8 },
-  validation_data_loader: { type: 'by_length', batch_size: 32, shuffle: false },
+  // With no batch_size, it is 32 on a CPU and grows with the memory of a GPU.
+  validation_data_loader: { type: 'by_length', shuffle: false },
 
   model: {
     type: 'span_aste',

@@ -27,6 +27,17 @@ def is_spacy_token(value: object) -> bool:
     return tokens is not None and isinstance(value, tokens.Token)
 
 
+class LogFile(logging.FileHandler):
+    """On a full disk it loses lines, where its base would print a traceback for each."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path, encoding="utf-8", errors="backslashreplace")
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        if not isinstance(sys.exception(), OSError):
+            super().handleError(record)
+
+
 def console_handler() -> logging.Handler:
     """Shows warnings and the plugin's messages. A run's `out.log` still gets everything."""
     verbose = "ALLENNLP_LOG_LEVEL" in os.environ or "ALLENNLP_DEBUG" in os.environ

@@ -1,31 +1,47 @@
 """Word pieces to one vector a word."""
 
+from abc import ABC, abstractmethod
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+# These take a ready mask. Given a plain one, they wait for the GPU to tell if it hides anything.
+_TAKE_READY_MASK = ("bert", "distilbert", "roberta", "xlm-roberta")
 
-class WordEncoder(nn.Module):
+
+class WordEncoder(nn.Module, ABC):
+    """A subclass sets `output_dim`, the length of its vectors, and implements `encode`."""
+
     output_dim: int
-    uses_bfloat16 = False
+    precision = torch.float32
+
+    @abstractmethod
+    def encode(self, piece_ids: Tensor, piece_mask: Tensor) -> Tensor:
+        """A vector for each piece, which must not depend on the padding after its row.
+
+        piece_ids: (batch, pieces), with the special pieces at each end of a row
+        piece_mask: (batch, pieces), false for padding
+        returns: (batch, pieces, output_dim)
+        """
 
     def forward(
         self, piece_ids: Tensor, piece_mask: Tensor, piece_words: Tensor, word_mask: Tensor
     ) -> Tensor:
-        """A word is the mean of its pieces: (batch, words, output_dim)."""
-        # Only the encoder runs in bfloat16. The other nets see new shapes with every batch, and a
+        """A vector for each word, which is the mean of its pieces.
+
+        piece_words: (batch, pieces), each piece's word, or -1 for special pieces and padding
+        word_mask: (batch, words), false for padding
+        returns: (batch, words, output_dim), in float32
+        """
+        # Only the encoder runs in 16 bits. The other nets see new shapes with every batch, and a
         # CPU spends more on compiling a kernel for each than it gains.
-        with torch.autocast(piece_ids.device.type, torch.bfloat16, self.uses_bfloat16):
+        with torch.autocast(piece_ids.device.type, self.precision, self.precision != torch.float32):
             pieces = self.encode(piece_ids, piece_mask).float()
         positions = torch.arange(word_mask.size(1), device=word_mask.device)
         # (batch, words, pieces)
         members = (positions[None, :, None] == piece_words[:, None, :]).to(pieces.dtype)
         return (members / members.sum(-1, keepdim=True).clamp(min=1)) @ pieces
-
-    def encode(self, piece_ids: Tensor, piece_mask: Tensor) -> Tensor:
-        """(batch, pieces, output_dim)"""
-        raise NotImplementedError
 
 
 class TransformerWords(WordEncoder):
@@ -35,6 +51,10 @@ class TransformerWords(WordEncoder):
         self.output_dim = transformer.config.hidden_size
 
     def encode(self, piece_ids: Tensor, piece_mask: Tensor) -> Tensor:
+        config = self.transformer.config
+        is_ready = config.model_type in _TAKE_READY_MASK and config._attn_implementation == "sdpa"
+        if is_ready and not piece_mask.is_cpu:
+            piece_mask = piece_mask[:, None, None, :]
         return self.transformer(input_ids=piece_ids, attention_mask=piece_mask).last_hidden_state
 
 

@@ -12,7 +12,8 @@ from torch import nn
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.modules.encoders import WordEncoder
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "float16")
+_VOLTA, _AMPERE = 7, 8  # the first GPUs with fast float16, and with bfloat16
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
@@ -40,15 +41,24 @@ def device_name(number: int | None) -> str | None:
     return "cpu" if number < 0 else f"cuda:{number}"
 
 
-def uses_bfloat16(precision: str, device: torch.device) -> bool:
-    """`auto` takes bfloat16 only where the hardware has it, since emulating it is slow."""
+def number_format(precision: str, device: torch.device) -> torch.dtype:
+    """`auto` takes 16 bits only where the hardware has them, since emulating them is slow."""
     if precision not in PRECISIONS:
         raise InputError(f"unknown precision {precision!r}; use one of {', '.join(PRECISIONS)}")
     if precision != "auto":
-        return precision == "bfloat16"
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+        return getattr(torch, precision)
+    if device.type != "cuda":
+        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    generation, _ = torch.cuda.get_device_capability(device)
+    if generation >= _AMPERE:
+        return torch.bfloat16
+    return torch.float16 if generation >= _VOLTA else torch.float32
+
+
+def scoring_batch_size(number: int) -> int:
+    """Sentences a batch where nothing is learned, so that the size changes only the speed."""
+    gibibytes = 0 if number < 0 else torch.cuda.get_device_properties(number).total_memory >> 30
+    return min(max(32, 4 * gibibytes), 256)
 
 
 @contextmanager
@@ -65,7 +75,7 @@ def one_core_a_batch() -> Iterator[int]:
 def keep_freed_memory() -> None:
     """glibc hands each freed tensor back to the kernel, and every batch pays to fault it in again.
 
-    This affects the whole process, so only commands call it.
+    This affects the whole process, so only training and the commands call it, on a CPU.
     """
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
@@ -74,16 +84,17 @@ def keep_freed_memory() -> None:
 
 
 def set_precision(encoder: WordEncoder, precision: str) -> None:
-    encoder.uses_bfloat16 = uses_bfloat16(precision, next(encoder.parameters()).device)
+    encoder.precision = number_format(precision, next(encoder.parameters()).device)
 
 
 def shorten_weights(encoder: WordEncoder, precision: str, for_training: bool) -> None:
-    """Cast the encoder's matrices to bfloat16 once, as autocast would for every batch.
+    """On a CPU, cast the encoder's matrices to bfloat16 once, as autocast would for every batch.
 
     Prediction casts the embeddings and norms too, which saves the casts between layers.
     """
     kinds = (nn.Linear,) if for_training else (nn.Linear, nn.Embedding, nn.LayerNorm)
-    if uses_bfloat16(precision, next(encoder.parameters()).device):
+    device = next(encoder.parameters()).device
+    if device.type == "cpu" and number_format(precision, device) == torch.bfloat16:
         for module in encoder.modules():
             if isinstance(module, kinds):
                 module.bfloat16()

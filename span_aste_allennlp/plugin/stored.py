@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from pickle import UnpicklingError
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
+from allennlp._files import PARTIAL_FILES
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
 from allennlp.models.archival import extracted_archive, get_weights_path
@@ -28,8 +30,18 @@ _ENCODER_WEIGHTS = "network.encoder."
 def save_encoder(encoder: Any, run: Path) -> None:
     folder = run / _ENCODER
     folder.mkdir(exist_ok=True)
-    encoder.save(folder)
-    (folder / "format.json").write_text(json.dumps({"version": FORMAT_VERSION}))
+    # A recovered run saves these again, and must not damage the ones that its best weights need.
+    prefix, suffix = PARTIAL_FILES.split("*")
+    with TemporaryDirectory(suffix, prefix, run) as scratch:
+        encoder.save(Path(scratch))
+        marker = json.dumps({"version": FORMAT_VERSION})
+        Path(scratch, "format.json").write_text(marker, encoding="utf-8")
+        for path in sorted(Path(scratch).rglob("*")):
+            target = folder / path.relative_to(scratch)
+            if path.is_dir():
+                target.mkdir(exist_ok=True)
+            else:
+                path.replace(target)
 
 
 def encoder_folder(archive: Path) -> Path:

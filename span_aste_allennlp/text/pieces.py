@@ -29,6 +29,11 @@ class PieceSplitter:
         probe = tokenizer.encode("a")
         inner = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self._prefix, self._suffix = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
+        added = tokenizer.get_added_tokens_decoder()
+        special = {index for index, token in added.items() if token.special} - {unknown_id}
+        self._special = special.union(self._prefix, self._suffix)
+        self.room = max_pieces - len(self._prefix) - len(self._suffix)
+        """How many pieces the words of one segment may have."""
         self._word_pieces = lru_cache(maxsize=100_000)(self._encode)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -40,20 +45,23 @@ class PieceSplitter:
         return cls(Tokenizer.from_file(str(folder / "tokenizer.json")), **settings)
 
     def save(self, folder: Path) -> None:
-        self.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+        # The tokenizer's own `save` would raise a bare Exception on a full disk.
+        (folder / "tokenizer.json").write_bytes(self.tokenizer.to_str().encode())
         settings = {"unknown_id": self.unknown_id, "max_pieces": self.max_pieces}
         (folder / "pieces.json").write_text(json.dumps(settings), encoding="utf-8")
+
+    def check_room(self, words: int) -> None:
+        if words > self.room:
+            raise InputError(
+                f"the encoder takes {self.room} word pieces at once; "
+                "set dataset_reader.max_words to that or less"
+            )
 
     def split(self, words: Sequence[str]) -> Pieces:
         """Every word gets a piece. If there are too many, the longest words lose their last."""
         pieces = list(map(self._word_pieces, words))
-        room = self.max_pieces - len(self._prefix) - len(self._suffix)
-        if len(words) > room:
-            raise InputError(
-                f"the encoder takes {room} word pieces at once; "
-                "set dataset_reader.max_words to that or less"
-            )
-        while sum(map(len, pieces)) > room:
+        self.check_room(len(words))
+        while sum(map(len, pieces)) > self.room:
             longest = max(map(len, pieces))
             pieces = [word[: longest - 1] for word in pieces]
         return pieces
@@ -80,8 +88,8 @@ class PieceSplitter:
     def _encode(self, word: str) -> tuple[int, ...]:
         # Byte-level vocabularies (RoBERTa, ModernBERT) mark a word's start by its leading space.
         ids = self.tokenizer.encode(" " + word[:_LONGEST_WORD], add_special_tokens=False).ids
-        frame = {*self._prefix, *self._suffix}  # XLM-R's vocabulary matches a typed "</s>"
-        return tuple(piece for piece in ids if piece not in frame) or (self.unknown_id,)
+        # The vocabularies of XLM-RoBERTa and DeBERTa match a typed "</s>" or "[PAD]" even so.
+        return tuple(piece for piece in ids if piece not in self._special) or (self.unknown_id,)
 
 
 def _mask(rows: Sequence[Sequence[object]]) -> NDArray[np.bool_]:

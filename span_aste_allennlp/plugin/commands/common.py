@@ -21,7 +21,6 @@ Command = Callable[[argparse.Namespace], None]
 def without_tracebacks(command: Command) -> Command:
     def run(args: argparse.Namespace) -> None:
         allennlp_logging.FILE_FRIENDLY_LOGGING = args.file_friendly_logging
-        keep_freed_memory()
         with plain_failures():
             try:
                 command(args)
@@ -56,6 +55,7 @@ def predictor_for(args: argparse.Namespace) -> Iterator[Any]:
             pipeline = predictor.pipeline
             pipeline.batch_size = args.batch_size
             if predictor.cuda_device < 0:
+                keep_freed_memory()
                 pipeline.workers = stack.enter_context(one_core_a_batch())
         yield predictor
 

@@ -3,22 +3,29 @@
 import argparse
 import json
 import logging
+import re
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from allennlp._files import NO_ROOM, PARTIAL_FILES
 from allennlp.commands import Subcommand
 from allennlp.commands.train import Train, train_model
 from allennlp.common import Params
+from allennlp.data.data_loaders import WorkerError
 from overrides import overrides
+from torch.multiprocessing import ProcessRaisedException
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.plugin.commands.common import without_tracebacks
 from span_aste_allennlp.plugin.configs import read_config
 
 logger = logging.getLogger(__name__)
+
+_DISCARDED = "discarded-config.json"
 
 
 @Subcommand.register("train", exist_ok=True)
@@ -36,46 +43,96 @@ def _train(args: argparse.Namespace) -> None:
         "include_package": args.include_package,
         "file_friendly_logging": args.file_friendly_logging,
     }
-    is_new = not run.exists() or not any(run.iterdir())
+    if args.force and args.recover:
+        raise InputError("give --recover to continue a run or --force to replace it, not both")
+    is_new = not _has_begun(run)
     if not is_new and not (args.force or args.recover):
         raise InputError(
             f"{run} is not empty; choose another folder, or give --recover to continue the run "
             "in it or --force to replace it"
         )
+    inputs = [args.param_path, *_strings(params.params)]
     if args.force and not is_new:
-        _check_replaceable(run, [args.param_path, ".", *_strings(params.params)])
+        _check_is_run(run)
+        _check_holds_no_input(run, [".", *inputs])
         _rehearse(params, options)
+        _discard(run)
+    elif is_new and any(run.glob("*")):
+        _check_holds_no_input(run, inputs)
+        _discard(run)
+    if args.recover and is_new:
+        logger.info("%s holds nothing to recover, so the run starts from its beginning.", run)
+    recover = args.recover and not is_new
+    if recover and (run / "config.json").exists():
+        _remove(list(run.rglob(PARTIAL_FILES)))
     try:
-        train_model(
-            params,
-            run,
-            recover=args.recover,
-            force=args.force and not is_new,
-            node_rank=args.node_rank,
-            dry_run=args.dry_run,
-            **options,
-        )
+        with _explaining_failures():
+            train_model(
+                params, run, recover, node_rank=args.node_rank, dry_run=args.dry_run, **options
+            )
     except Exception:
-        if is_new and run.exists() and not any(run.glob("*.th")):
-            _empty(run)  # nothing was learned, and the leftovers would block a second try
+        if is_new and not any(run.glob("*.th")):
+            _discard(run)  # nothing was learned, and the leftovers would block a second try
         raise
     if not args.dry_run:
         logger.info("The model is in %s", run / "model.tar.gz")
 
 
-def _check_replaceable(run: Path, inputs: list[str]) -> None:
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    try:
+        try:
+            yield
+        except (ProcessRaisedException, WorkerError) as error:
+            raise _as_raised_in_worker(error) from None
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        remedy = "make room, then run the same command with --recover"
+        raise OSError(error.errno, f"{error.strerror}; {remedy}", error.filename) from None
+
+
+def _as_raised_in_worker(error: Exception) -> Exception:
+    """All that comes back from another process is the text of its traceback."""
+    text = str(error)
+    if found := re.findall(r"^\s*[\w.]+\.(?:Input|Configuration)Error: (.*)", text, re.MULTILINE):
+        return InputError(found[-1])
+    if found := re.findall(r"^\s*OSError: \[Errno (\d+)\] (.*)", text, re.MULTILINE):
+        return OSError(int(found[-1][0]), found[-1][1])
+    if found := re.findall(r"^\s*FileNotFoundError: (.*)", text, re.MULTILINE):
+        return FileNotFoundError(found[-1])
+    return error
+
+
+def _has_begun(run: Path) -> bool:
+    """A run begins with its config. A kill may come before that, or while one is discarded."""
+    if not run.exists() or (run / _DISCARDED).exists():
+        return False
+    return not all(child.match(PARTIAL_FILES) for child in run.iterdir())
+
+
+def _discard(run: Path) -> None:
+    with suppress(FileNotFoundError):
+        (run / "config.json").replace(run / _DISCARDED)
+    _remove(sorted(run.glob("*"), key=lambda child: child.name == _DISCARDED))
+
+
+def _check_is_run(run: Path) -> None:
     try:
         is_run = json.loads((run / "meta.json").read_bytes()).keys() == {"version"}
     except OSError, ValueError, AttributeError:
         is_run = False
     if not (is_run and (run / "config.json").is_file()):
         raise InputError(f"{run} is not a training run, so --force won't delete it; choose another")
+
+
+def _check_holds_no_input(run: Path, inputs: list[str]) -> None:
     for name in inputs:
         path = Path(name).expanduser()
         places = (path.resolve(), path.parent.resolve() / path.name)  # a link may lie in the run
         if any(place.is_relative_to(run.resolve()) and place.exists() for place in places):
             raise InputError(
-                f"--force would delete {path.absolute()}, which this run needs; "
+                f"starting afresh would delete {path.absolute()}, which this run needs; "
                 f"move it out of {run}, or choose another folder"
             )
 
@@ -87,17 +144,18 @@ def _rehearse(params: Params, options: dict[str, Any]) -> None:
     with TemporaryDirectory() as folder:
         logging.disable(logging.WARNING)  # the real run will say it all again
         try:
-            train_model(rehearsal, folder, dry_run=True, **options)
+            with _explaining_failures():
+                train_model(rehearsal, folder, dry_run=True, **options)
         finally:
             logging.disable(logging.NOTSET)
 
 
-def _empty(folder: Path) -> None:
-    for child in folder.iterdir():
-        if child.is_dir():
-            shutil.rmtree(child)
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
         else:
-            child.unlink()
+            path.unlink(missing_ok=True)
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -1,3 +1,3 @@
 """What `allennlp train` builds around a model."""
 
-from span_aste_allennlp.plugin.training import optimization, train_model  # noqa: F401
+from span_aste_allennlp.plugin.training import optimization, train_model, trainer, workers  # noqa: F401

@@ -6,6 +6,7 @@ import torch
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler, LinearWithWarmup
 from allennlp.training.optimizers import Optimizer
 
+from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.modules.adamw import CompensatedAdamW
 
 
@@ -39,8 +40,13 @@ class WarmupFraction(LinearWithWarmup):
         self,
         optimizer: torch.optim.Optimizer,
         num_epochs: int,
-        num_steps_per_epoch: int,
+        num_steps_per_epoch: int | None,
         fraction: float = 0.1,
     ) -> None:
+        if num_steps_per_epoch is None:
+            raise InputError(
+                "the learning rate's schedule needs the number of batches; "
+                "set data_loader.batches_per_epoch, or leave max_instances_in_memory out"
+            )
         warmup_steps = round(fraction * num_epochs * num_steps_per_epoch)
         super().__init__(optimizer, num_epochs, num_steps_per_epoch, warmup_steps)
