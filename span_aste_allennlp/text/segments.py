@@ -1,21 +1,14 @@
 """A record's text as the stretches that a model reads at once: sentences, or windows of them."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
-
-import sentencex
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.records import Record, Span, text_of, token_spans
+from span_aste_allennlp.text.sentences import sentence_starts
 from span_aste_allennlp.text.words import spelling, split_words, words_touching
-
-_LINE_BREAKS = re.compile(r"[\r\n]+|<br ?/?>")
-# sentencex takes quadratic time over unclosed quotes, so it sees a long text a stretch at a time.
-_STRETCH, _LOOK_AHEAD = 8000, 200
 
 
 class Segment(NamedTuple):
@@ -46,7 +39,7 @@ class Segmenter:
             offsets = [(start, end) for start, end in tokens if text[start:end].strip()]
         starts = {0, len(offsets)}
         if self.split_sentences and tokens is None:
-            breaks = _sentence_starts(text, offsets)
+            breaks = sentence_starts(text, offsets)
             for span in keep_whole:
                 breaks.difference_update(words_touching(offsets, span)[1:])
             starts |= breaks
@@ -67,25 +60,3 @@ class Segmenter:
             yield slice(start, start + self.max_words), range(owned_from, self.max_words - margin)
             start, owned_from = start + self.max_words - 2 * margin, margin
         yield slice(start, stop), range(owned_from, stop - start)
-
-
-def _sentence_starts(text: str, words: list[Span]) -> set[int]:
-    """The indices of the words that begin a sentence, the first apart."""
-    encodable = text.encode(errors="replace").decode()  # half an emoji becomes one "?"
-    sentences = (
-        offset + sentence["start_index"]
-        for offset in range(0, len(text), _STRETCH)
-        for sentence in sentencex.get_sentence_boundaries(
-            "en", encodable[offset : offset + _STRETCH + _LOOK_AHEAD]
-        )[1:]
-    )
-    lines = (line_break.end() for line_break in _LINE_BREAKS.finditer(text))
-    starts = set()
-    for position in chain(sentences, lines):
-        index = bisect_left(words, (position, 0))
-        if 0 < index < len(words):
-            before, after = text[words[index - 1][1] - 1], text[words[index][0]]
-            is_wrapped_line = (before.isalnum() or before == ",") and after.islower()
-            if not is_wrapped_line:
-                starts.add(index)
-    return starts

@@ -17,7 +17,8 @@ _CLITIC = rf"{_APOSTROPHE}(?:s|m|d|re|ve|ll)\b"
 _JOINER = rf"[-/_&\xad\u200c\u200d]|(?<=\d)[.,:](?=\d)|(?!{_CLITIC}){_APOSTROPHE}"
 _WORD = regex.compile(
     rf"""
-    </?(?:a|b|br|div|em|i|li|p|span|strong|u|ul)(?:[\s/][^<>]{{0,200}})?>(*SKIP)(*FAIL)
+    </?(?:a|b|blockquote|br|div|em|h[1-6]|i|li|[ou]l|p|span|strong|t[dhr]|u)
+      (?:[\s/][^<>]{{0,200}})?>(*SKIP)(*FAIL)
     | n{_APOSTROPHE}t\b | {_CLITIC}
     | [a-z]{{1,6}}?(?=n{_APOSTROPHE}t\b) | can(?=not\b)
     | {_LETTER}++(?:(?!&[a-z]+;)(?:{_JOINER}){_LETTER}++)*+
