@@ -2,51 +2,98 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.errors import InputError, located
+from span_aste_allennlp.formats.files.cells import Row, filled, is_figure, mostly
 from span_aste_allennlp.formats.files.columns import (
-    Row,
+    Header,
+    Heading,
     Wanted,
-    find_header,
-    header_at,
-    is_blank,
+    find_heading,
     no_header,
+    note_titles,
+    numbered_heading,
 )
 from span_aste_allennlp.formats.files.entries import Located, failure, parse_each
-from span_aste_allennlp.formats.files.source import Source, notes
+from span_aste_allennlp.formats.files.slips import Slips
+from span_aste_allennlp.formats.files.source import Source
 from span_aste_allennlp.records import MAX_CHARACTERS
 
-# A column's name is more likely to hold a comma than a tab or a semicolon.
-_SEPARATORS = ["\t", ";", ",", "|"]
 _ONE_COLUMN = "\x1f"
-_SNIFFED_CHARACTERS = 2000
+# The first wins a tie: a column's name is more likely to hold a comma than a tab or a semicolon.
+_SEPARATORS = ["\t", ";", ",", "|"]
 _QUOTE_REMEDY = 'close the quote, and write a quote inside a quoted text as ""'
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """A file's first lines, split at one separator."""
+
+    separator: str
+    is_spaced: bool  # a space follows each separator
+    rows: list[Row]
+    starts: list[int]  # the index of each row's first line, and of the line after the last
+    heading: Heading | None
+
+    @property
+    def table(self) -> list[Row]:
+        """The filled rows from the header on, or else from the first that is no title."""
+        rows = [
+            row for row in self.rows[self.heading.start if self.heading else 0 :] if filled(row)
+        ]
+        return rows if self.heading else rows[next((i for i, r in enumerate(rows) if r[1:]), 0) :]
+
+    @property
+    def evenness(self) -> float:
+        """The share of rows that are as wide as the header."""
+        header, *rows = self.table or [[]]
+        return sum(len(row) == len(header) for row in rows) / max(len(rows), 1) if header[1:] else 0
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether the separators are the commas of sentences."""
+        rows = [row for row in self.table[1:] if len(row) > 1]
+        return self.is_spaced and (
+            self.evenness < 0.5 or mostly(_is_one_sentence(row[0], row[1]) for row in rows)
+        )
+
+
 def recognises(source: Source, wanted: Wanted) -> bool:
-    """Tell a table from lines of prose, which have commas too. It takes two signs of three."""
-    found = find_header(_head_rows(source), wanted)
-    start = found if found is not None else next(i for i, s in enumerate(source.head) if s.strip())
-    dialect = _dialect(source.head[start])
-    header, *rows = islice(filter(None, _rows_from(source, start, dialect)), 6)
-    has_even_rows = bool(rows) and all(len(row) == len(header) for row in rows)
-    signs = [found is not None, has_even_rows, not dialect["skipinitialspace"]]
-    return len(header) > 1 and sum(signs) >= 2
+    """Tell a table from lines of prose, which have commas too."""
+    reading = _best_reading(source, wanted)
+    if not reading.table or len(reading.table[0]) < 2 or reading.is_prose:
+        return False
+    if reading.heading:
+        return True
+    is_at_top = reading.table[0] == next(filter(filled, reading.rows))
+    return (
+        not reading.is_spaced and reading.evenness > 0.8 and (is_at_top or bool(reading.table[3:]))
+    )
 
 
-def read(source: Source, wanted: Wanted) -> Iterator[Located]:
-    head = _head_rows(source)
-    start = find_header(head, wanted)
-    if start is None:
-        raise no_header(source.name, head, wanted)
-    header = header_at(head, start, wanted, source.place(start + 1))
-    return parse_each(_data_rows(source, start, header.width), header.record)
+def read(source: Source, wanted: Wanted, has_header: bool = True) -> Iterator[Located]:
+    reading = _best_reading(source, wanted) if has_header else _reading_without_header(source)
+    heading = reading.heading
+    if not any(map(filled, reading.rows)):
+        return iter(())
+    if heading is None:
+        raise no_header(lambda row: source.place(reading.starts[row] + 1), reading.rows, wanted)
+    where = source.place(reading.starts[heading.start] + 1)
+    note_titles(heading, reading.rows, where)
+    with located(where):
+        header = Header(heading, wanted)
+    return parse_each(_data_rows(source, reading, heading, header), header.record)
 
 
-def _data_rows(source: Source, start: int, width: int) -> Iterator[tuple[Any, str]]:
-    dialect = _dialect(source.head[start])
+def _data_rows(
+    source: Source, reading: _Reading, heading: Heading, header: Header
+) -> Iterator[tuple[Any, str]]:
+    start, separator = reading.starts[heading.stop], reading.separator
+    slips = Slips(separator, reading.is_spaced, source.head[start:], heading.below)
     row_lines: list[str] = []
 
     def remembered(lines: Iterable[str]) -> Iterator[str]:
@@ -54,8 +101,8 @@ def _data_rows(source: Source, start: int, width: int) -> Iterator[tuple[Any, st
             row_lines.append(line)
             yield line
 
-    reader = csv.reader(remembered(islice(source.lines(), start, None)), strict=True, **dialect)
-    is_header = True
+    lines = remembered(islice(source.lines(), start, None))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=reading.is_spaced, strict=True)
     while True:
         row_lines.clear()
         where = source.place(start + reader.line_num + 1)
@@ -71,48 +118,83 @@ def _data_rows(source: Source, start: int, width: int) -> Iterator[tuple[Any, st
                     f"{start + reader.line_num} ({error}); {_QUOTE_REMEDY}"
                 ) from None
             # In a typed row such as `7,"Fresh" is a stretch`, the quotes belong to the text.
-            row = row_lines[0].rstrip("\r\n").split(dialect["delimiter"])
-            if not is_header and (len(row) != width or any(cell.count('"') % 2 for cell in row)):
+            row = row_lines[0].rstrip("\r\n").split(separator)
+            if len(row) != header.width or any(cell.count('"') % 2 for cell in row):
                 yield failure(where, f"a quote is out of place ({error}); {_QUOTE_REMEDY}")
                 continue
-        if len(row_lines) > 1 and _are_rows(row_lines, dialect["delimiter"], width):
-            notes.warning(
-                "%s: a quoted text runs over %d lines that look like rows; if they are, %s",
-                *(where, len(row_lines), _QUOTE_REMEDY),
+        if len(row_lines) > 1 and slips.joins_rows(row_lines, header.width):
+            raise InputError(
+                f"{where}: a quote opens here and closes on line {start + reader.line_num}, "
+                "around lines that look like rows; if they are, delete the opening quote, and if "
+                "they are one text, save the table as .xlsx"
             )
-        if not is_header and not is_blank(row):
+        if not header.is_data(row):
+            continue
+        cells = row[: header.width]
+        cut = next((i for i in header.keys if slips.cuts_short(cells, i, row_lines[0])), None)
+        if cut is None:
             yield row, where
-        is_header = False
+        else:
+            yield failure(
+                where,
+                f"the text seems to run on into the next column ({row[cut + 1]!r:.60}); "
+                "put double quotes around the whole text",
+            )
 
 
-def _are_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Two stray quotes make one valid cell of all that lies between them."""
-    return width > 1 and all(
-        line.count(separator) >= width - 1 and (separator == "\t" or line[0].isdigit())
-        for line in lines
-    )
+def _best_reading(source: Source, wanted: Wanted) -> _Reading:
+    """The separator under which the wanted columns appear, over the most even rows."""
+    readings = [_reading(source, separator, wanted) for separator in _separators(source)]
+    tables = [r for r in readings if r.table and len(r.table[0]) > 1]
+    if headed := [r for r in tables if r.heading and not r.is_prose]:
+        return max(headed, key=_merit)
+    single = _reading(source, _ONE_COLUMN, wanted)
+    if single.heading or not tables:
+        return single
+    return max(tables, key=lambda reading: (reading.heading is not None, *_merit(reading)))
 
 
-def _head_rows(source: Source) -> list[Row]:
-    """Each of the first lines, split as it would be if it were the header."""
+def _reading_without_header(source: Source) -> _Reading:
+    readings = (_reading(source, separator, None) for separator in _separators(source))
+    tables = [r for r in readings if r.table and len(r.table[0]) > 1 and not r.is_prose]
+    return max(tables, key=_merit) if tables else _reading(source, _ONE_COLUMN, None)
+
+
+def _merit(reading: _Reading) -> tuple[float, bool]:
+    return reading.evenness, not reading.is_spaced
+
+
+def _separators(source: Source) -> list[str]:
+    return [mark for mark in _SEPARATORS if any(mark in line for line in source.head)]
+
+
+def _reading(source: Source, separator: str, wanted: Wanted | None) -> _Reading:
+    rows, starts = _split(source, separator, False)
+    heading = numbered_heading(rows) if wanted is None else find_heading(rows, wanted)
+    top = rows[heading.start :] if heading else rows
+    later_cells = [cell for cell in next((row for row in top if filled(row[1:])), [])[1:] if cell]
+    is_spaced = bool(later_cells) and all(cell.startswith(" ") for cell in later_cells)
+    if is_spaced:
+        rows, starts = _split(source, separator, True)
+        heading = numbered_heading(rows) if wanted is None else find_heading(rows, wanted)
+    return _Reading(separator, is_spaced, rows, starts, heading)
+
+
+def _split(source: Source, separator: str, is_spaced: bool) -> tuple[list[Row], list[int]]:
     # The limit is the whole process's. Texts somewhat past ours should get our own message.
     csv.field_size_limit(max(csv.field_size_limit(), 16 * MAX_CHARACTERS))
-    return [
-        next(_rows_from(source, start, _dialect(line)), [])
-        for start, line in enumerate(source.head)
-    ]
+    reader = csv.reader(source.head, delimiter=separator, skipinitialspace=is_spaced)
+    rows, starts = [], [0]
+    with suppress(csv.Error):  # reading the rows in earnest reports it, with its line
+        for row in reader:
+            rows.append(row)
+            starts.append(reader.line_num)
+    return rows, starts
 
 
-def _rows_from(source: Source, start: int, dialect: dict[str, Any]) -> Iterator[Row]:
-    return csv.reader((line[:MAX_CHARACTERS] for line in source.head[start:]), **dialect)
-
-
-def _dialect(header: str) -> dict[str, Any]:
-    """Sniff the header alone: the punctuation of the texts below it would mislead."""
-    sniffer = csv.Sniffer()
-    sniffer.preferred = _SEPARATORS
-    try:
-        found = sniffer.sniff(header[:_SNIFFED_CHARACTERS].rstrip("\r\n"), "".join(_SEPARATORS))
-    except csv.Error:
-        return {"delimiter": _ONE_COLUMN, "skipinitialspace": False}
-    return {"delimiter": found.delimiter, "skipinitialspace": bool(found.skipinitialspace)}
+def _is_one_sentence(cell: str, next_cell: str) -> bool:
+    """`The soup was cold, sadly.` is, and `Ann Lee, The soup was cold.` is not."""
+    words = len(cell.split(maxsplit=3))
+    if is_figure(cell) or is_figure(next_cell) or cell.endswith((".", "!", "?")):
+        return False
+    return (words > 1 and next_cell[:1].islower()) or (words > 2 and next_cell.endswith((".", "!")))

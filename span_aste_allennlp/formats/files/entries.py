@@ -1,7 +1,8 @@
 """Records with their places. Readers put an error record where a bad one stood, and go on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any, NamedTuple
 
 from span_aste_allennlp.errors import InputError
@@ -57,8 +58,23 @@ def expecting(shape: str) -> Iterator[None]:
         raise InputError(f"a value has the wrong type; {shape}") from None
 
 
-def free_name(name: str, taken: Iterable[str]) -> str:
+def free_name(name: str, taken: Container[str]) -> str:
     """A name under which a user's column can stay when its own is needed."""
-    while name in taken:
-        name = f"input_{name}"
-    return name
+    return next(other for other in _spellings(name) if other not in taken)
+
+
+def free_names(names: Iterable[str], reserved: Iterable[str] = ()) -> Iterator[str]:
+    """`free_name` for each name in turn, in linear time however many are alike."""
+    taken = set(reserved)
+    untried: dict[str, Iterator[str]] = {}
+    for name in names:
+        if name in taken:
+            spellings = untried.setdefault(name, _spellings(name))
+            name = next(other for other in spellings if other not in taken)
+        taken.add(name)
+        yield name
+
+
+def _spellings(name: str) -> Iterator[str]:
+    yield from (name, f"input_{name}", f"input_input_{name}")
+    yield from (f"input_{name}_{number}" for number in count(3))

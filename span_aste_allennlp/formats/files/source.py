@@ -1,8 +1,8 @@
 """Opens an input, from a path or standard input, and reads it as numbered lines."""
 
+import codecs
 import io
 import logging
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,32 +12,34 @@ from pathlib import Path
 from typing import cast
 
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.formats.files import compressed
+from span_aste_allennlp.formats.files.encoding import encoding_of
 
 STANDARD_STREAM = "-"
 HEAD_LINES = 40
 notes = logging.getLogger(__package__)
 
-# With more code pages to choose from, short Western texts are mistaken for Polish or Russian.
-_GUESSES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16", "utf-16-be": "UTF-16"}
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", *_GUESSES)
-_SAMPLE_LINES = 200
 _PIPE_BYTES = 1 << 16
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Bad bytes are let through as a lone surrogate, so that the message can give their line.
+_UNDECODED = "\udcff"
+codecs.register_error(__name__, lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
 
 
 class Source:
     """An open input. Its first lines can be looked at before the whole is read, once."""
 
-    def __init__(self, stream: io.BufferedReader, name: str) -> None:
-        self.stream = stream
+    def __init__(self, stream: io.BufferedReader, name: str, encoding: str | None = None) -> None:
+        self.stream = compressed.unpacked(stream, name)
         self.name = name
-        self.suffix = Path(name).suffix.lower()
-        self._unread = self._decode()
+        path = Path(name.lower())
+        self.suffix = Path(path.stem).suffix if path.suffix in compressed.SUFFIXES else path.suffix
+        self.first_bytes = self.stream.peek()[:1024]
+        self._unread = self._decode(encoding)
 
     @property
     def is_workbook(self) -> bool:
-        return self.stream.peek(4).startswith(_WORKBOOK_SIGNATURES)
+        return self.first_bytes.startswith(_WORKBOOK_SIGNATURES)
 
     @cached_property
     def head(self) -> list[str]:
@@ -66,67 +68,38 @@ class Source:
     def place(self, line_number: int) -> str:
         return f"{self.name}, line {line_number}"
 
-    def _decode(self) -> Iterator[str]:
-        import chardet
-
-        sample = self._sample()
-        detected = chardet.detect(
-            sample,
-            max_bytes=len(sample) + 1,
-            include_encodings=_ENCODINGS,
-            no_match_encoding="utf-8",
-            compat_names=False,
-        )["encoding"]
-        encoding = "utf-8" if detected in ("ascii", None) else str(detected)
-        if encoding in _GUESSES:
-            notes.warning(
-                "%s is read as %s; if its letters come out wrong, save it as UTF-8",
-                self.name,
-                _GUESSES[encoding],
-            )
-        # Bad bytes are let through as surrogates, so that the message can give their line.
-        self._text = io.TextIOWrapper(self.stream, encoding, "surrogateescape", newline="")
+    def _decode(self, encoding: str | None) -> Iterator[str]:
+        encoding = encoding or encoding_of(self.stream, self.name)
+        self._text = io.TextIOWrapper(self.stream, encoding, __name__, newline="")
         number = 0
         try:
             for number, line in enumerate(self._text, 1):
-                if not line.isascii() and _UNDECODED.search(line):
-                    raise self._not_text(self.place(number), encoding)
+                if not line.isascii() and _UNDECODED in line:
+                    before = line[: line.index(_UNDECODED)][-30:]
+                    raise self._not_text(number, encoding, f" after {before!r}" if before else "")
                 # Files that were joined keep their byte-order marks.
                 if line := line.removeprefix("\ufeff"):
                     yield line
         except UnicodeError:
-            raise self._not_text(self.place(number + 1), encoding) from None
+            raise self._not_text(number + 1, encoding) from None
 
-    def _sample(self) -> bytes:
-        """The first line and those beyond ASCII, which may come much later."""
-        if not self.stream.seekable():
-            # What has come through a pipe so far may end in the middle of a character.
-            return self.stream.peek().rstrip(bytes(range(128, 256)))
-        position = self.stream.tell()
-        start = self.stream.readline()
-        later = islice((line for line in self.stream if not line.isascii()), _SAMPLE_LINES)
-        sample = start + b"".join(later)
-        self.stream.seek(position)
-        return sample
-
-    @staticmethod
-    def _not_text(where: str, encoding: str) -> InputError:
+    def _not_text(self, line_number: int, encoding: str, position: str = "") -> InputError:
         return InputError(
-            f"{where}: this is not {encoding} text; unpack the file if it is compressed, "
-            "or save it as UTF-8"
+            f"{self.place(line_number)}: this is not {encoding} text{position}; correct the line "
+            "and save the file as UTF-8, or, for texts in another encoding, give --encoding"
         )
 
 
 @contextmanager
-def open_source(path: str | Path) -> Iterator[Source]:
+def open_source(path: str | Path, encoding: str | None = None) -> Iterator[Source]:
     """Open a local file, or standard input for `-`."""
     if str(path) == STANDARD_STREAM:
         with open(sys.stdin.fileno(), "rb", _PIPE_BYTES, closefd=False) as stream:
-            yield Source(cast(io.BufferedReader, stream), "standard input")
+            yield Source(cast(io.BufferedReader, stream), "standard input", encoding)
         return
     if Path(path).is_dir():
         raise InputError(f"{path} is a folder; name a file inside it")
     if not Path(path).exists():
         raise InputError(f"{path}: no such file; check the path and the folder you are in")
     with Path(path).open("rb") as stream:
-        yield Source(stream, str(path))
+        yield Source(stream, str(path), encoding)

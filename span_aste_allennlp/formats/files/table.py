@@ -15,5 +15,5 @@ def read_table(path: str | Path, wanted: Wanted) -> Iterator[Located]:
         yield from stop_at_failure(at_least_one(table_entries(source, wanted), source.name))
 
 
-def table_entries(source: Source, wanted: Wanted) -> Iterator[Located]:
-    return workbook.read(source, wanted) if source.is_workbook else delimited.read(source, wanted)
+def table_entries(source: Source, wanted: Wanted, has_header: bool = True) -> Iterator[Located]:
+    return (workbook if source.is_workbook else delimited).read(source, wanted, has_header)

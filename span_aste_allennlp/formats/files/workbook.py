@@ -1,65 +1,75 @@
-"""Excel and OpenDocument workbooks. Cells become the strings that a CSV export would hold."""
+"""Tables in the sheets of a workbook."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.errors import located
+from span_aste_allennlp.formats.files import documents
+from span_aste_allennlp.formats.files.cells import Row
 from span_aste_allennlp.formats.files.columns import (
-    Row,
+    Header,
+    Heading,
     Wanted,
-    find_header,
-    header_at,
-    is_blank,
+    find_heading,
     no_header,
+    note_titles,
+    numbered_heading,
 )
 from span_aste_allennlp.formats.files.entries import Located, free_name, parse_each
 from span_aste_allennlp.formats.files.source import HEAD_LINES, Source, notes
 
 
-def read(source: Source, wanted: Wanted) -> Iterator[Located]:
+def read(source: Source, wanted: Wanted, has_header: bool = True) -> Iterator[Located]:
     """Rows of every visible sheet that has the wanted columns."""
-    sheets = _sheets(source)
-    heads = {name: list(islice(rows, HEAD_LINES)) for name, rows in sheets.items()}
-    heads = {name: head for name, head in heads.items() if not all(map(is_blank, head))}
-    found = {name: find_header(head, wanted) for name, head in heads.items()}
-    starts = {name: start for name, start in found.items() if start is not None}
-    if not starts:
-        raise no_header(source.name, next(iter(heads.values()), []), wanted, "row")
-    for name in heads:
-        sheet = f"{source.name}, sheet {name!r}"
-        if name not in starts:
-            notes.warning("%s has no %s column and is left out", sheet, " or ".join(wanted))
+    from span_aste_allennlp.formats.files.sheets import visible_sheets
+
+    data = source.stream.read()
+    documents.refuse_office_document(source.name, data)
+    with located(source.name):
+        sheets = visible_sheets(data)
+    tables = [
+        table
+        for sheet in sheets
+        if (table := _Table(f"{source.name}, sheet {sheet.name!r}", *sheet)).head
+    ]
+    headings = [table.heading(wanted, has_header) for table in tables]
+    found = sum(1 for heading in headings if heading and heading.has(wanted))
+    for table, heading in zip(tables, headings, strict=True):
+        if found and not (heading and heading.has(wanted)):
+            notes.warning("%s has no %s column and is left out", table.title, " or ".join(wanted))
             continue
-        start = starts[name]
-        header = header_at(heads[name], start, wanted, f"{sheet}, row {start + 1}")
-        numbered = enumerate(chain(heads[name][start + 1 :], sheets[name]), start + 2)
-        rows = ((row, f"{sheet}, row {number}") for number, row in numbered if not is_blank(row))
-        for entry in parse_each(rows, header.record):
-            if len(starts) > 1:
-                entry.record[free_name("sheet", entry.record)] = name
+        if heading is None:
+            raise no_header(table.place, table.head, wanted)
+        for entry in table.entries(heading, wanted):
+            if found > 1:
+                entry.record[free_name("sheet", entry.record)] = table.name
             yield entry
 
 
-def _sheets(source: Source) -> dict[str, Iterator[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+class _Table:
+    def __init__(
+        self, title: str, name: str, columns: Sequence[int], rows: Iterator[tuple[int, Row]]
+    ) -> None:
+        self.title, self.name, self._columns, self._later = title, name, columns, rows
+        self._first: list[tuple[int, Row]] = []
+        for number, row in islice(rows, HEAD_LINES):
+            if self._first and self._first[-1][0] < number - 1:
+                self._first.append((number - 1, []))  # a gap sets a header apart from its titles
+            self._first.append((number, row))
+        self.head = [row for _, row in self._first]
 
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.stream.read()))
-        sheets = [
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for sheet in workbook.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-    except CalamineError as error:
-        raise InputError(
-            f"{source.name} cannot be read as a workbook ({error}); "
-            "unpack it if it is an archive, or save it again as .xlsx without a password"
-        ) from None
-    return {sheet.name: (list(map(_shown, row)) for row in sheet.iter_rows()) for sheet in sheets}
+    def place(self, index: int) -> str:
+        return f"{self.title}, row {self._first[index][0]}"
 
+    def heading(self, wanted: Wanted, has_header: bool) -> Heading | None:
+        if has_header:
+            return find_heading(self.head, wanted)
+        return numbered_heading(self.head, self._columns)
 
-def _shown(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    def entries(self, heading: Heading, wanted: Wanted) -> Iterator[Located]:
+        note_titles(heading, self.head, self.place(heading.start))
+        with located(self.place(heading.start)):
+            header = Header(heading, wanted, self._columns)
+        numbered = chain(self._first[heading.stop :], self._later)
+        rows = ((row, f"{self.title}, row {n}") for n, row in numbered if header.is_data(row))
+        return parse_each(rows, header.record)

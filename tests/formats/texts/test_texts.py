@@ -1,30 +1,21 @@
 import csv
-import gzip
 import io
 import json
 import random
 import tracemalloc
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats import Column, read_table, read_texts
-from span_aste_allennlp.formats.texts.options import TextOptions
+from span_aste_allennlp.formats import Column, Located, read_table, read_texts
+from span_aste_allennlp.formats.texts.input_formats import INPUT_FORMATS
 from span_aste_allennlp.records import MAX_CHARACTERS, ErrorRecord
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 CLEAN = 'id,text\n1,"Crème brûlée, €5"\n2,It’s cold; I left\n'
 EXPECTED = [{"id": "1", "text": "Crème brûlée, €5"}, {"id": "2", "text": "It’s cold; I left"}]
-
-
-def records(path, text_column=None, **options):
-    reading = TextOptions(text_column and [text_column], **options)
-    return [record for record, _ in read_texts(path, reading)]
-
-
-def texts(path, *args, **options):
-    return [record["text"] for record in records(path, *args, **options)]
 
 
 @pytest.mark.parametrize("name", ["reviews.csv", "no_suffix"])
@@ -40,25 +31,12 @@ def texts(path, *args, **options):
         'id, Comment\n1, "Crème brûlée, €5"\n2, It’s cold; I left\n',
     ],
 )
-def test_a_table_reads_alike_however_it_was_saved(saved, content, name):
+def test_a_table_reads_alike_however_it_was_saved(saved, content, name, records):
     assert records(saved(content, name)) == EXPECTED
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_an_accent_far_down_the_file_decides_the_encoding(saved, encoding):
-    path = saved(("plain words " * 100 + "\n") * 300 + "jalapeño\n", encoding=encoding)
-    assert texts(path)[-1] == "jalapeño"
-
-
-def test_only_a_guessed_code_page_gets_a_note(saved, caplog):
-    records(saved("plain")), records(saved("café"))
-    assert not caplog.text
-    records(saved("café", encoding="cp1252"))
-    assert "read as Windows-1252" in caplog.text
-
-
 @pytest.mark.parametrize("separator", ",;\t")
-def test_random_tables_come_back_as_written(saved, separator):
+def test_random_tables_come_back_as_written(saved, separator, records):
     rng = random.Random(separator)
     pieces = [*"ab é😍这,;\t\"'\n\0\u2028", "\r\n", "text", "####"]
     for _ in range(30):
@@ -77,46 +55,45 @@ def test_random_tables_come_back_as_written(saved, separator):
     [
         ["Good food, bad service", "Nice view, rude staff", "Fine, thanks"],
         ["Nice colour, body, and taste", "Too sweet"],
+        ["Review, part one", "The soup was cold, I think.", "We liked the wine, Bob said."],
+        ["<3 this place", "<p>Cold soup</p>"],
+        ["<sigh> Cold soup", "Great wine"],
+        ["<b>Cold</b> soup", "Great wine"],
         ["[Update] It broke", "{sigh}"],
         ["Room #### was clean", "5 #### Loved it"],
         ['"Fresh, they said', "review"],
     ],
 )
-def test_prose_is_a_record_a_line(saved, lines):
+def test_prose_is_a_record_a_line(saved, lines, texts):
     assert texts(saved("\r\n\r\n".join(lines))) == lines
 
 
-def test_the_input_format_can_be_given(saved):
+def test_the_input_format_can_be_given(saved, texts):
     assert texts(saved("good,cheap\nbad,slow\n"), input_format="lines") == [
         "good,cheap",
         "bad,slow",
     ]
 
 
-def test_one_column_needs_no_quotes(saved):
+def test_one_column_needs_no_quotes(saved, texts):
     assert texts(saved("Our inn\nreview\nGood, but dear\n", "a.csv")) == ["Good, but dear"]
 
 
-def test_quotes_typed_inside_a_text_are_text(saved):
+def test_quotes_typed_inside_a_text_are_text(saved, texts):
     assert texts(saved('id,text\n1,"Fresh" is a stretch\n2,A 12" pizza\n')) == [
         '"Fresh" is a stretch',
         'A 12" pizza',
     ]
 
 
-def test_rows_between_two_stray_quotes_get_a_note(saved, caplog):
-    records(saved('id,text\n1,"Good\n2,Bad\n3,Wide at 12"\n'))
-    assert "line 2: a quoted text runs over 3 lines that look like rows" in caplog.text
-
-
-def test_colliding_columns_are_kept(saved):
+def test_colliding_columns_are_kept(saved, records):
     path = saved("text,Body,targets,note,note,\nold,Tasty,Q3,a,b,c\n")
     assert records(path, "body") == [
-        {"input_text": "old", "text": "Tasty", "input_targets": "Q3"}
+        {"input_text": "old", "text": "Tasty", "targets": "Q3"}
         | {"note": "a", "input_note": "b", "column_6": "c"}
     ]
     path = saved('{"text": 1, "body": "Tasty", "opinions": 3}')
-    assert records(path, "body") == [{"input_text": 1, "text": "Tasty", "input_opinions": 3}]
+    assert records(path, "body") == [{"input_text": 1, "text": "Tasty", "opinions": 3}]
 
 
 @pytest.mark.parametrize(
@@ -136,28 +113,27 @@ def test_colliding_columns_are_kept(saved):
         ('{"text": "a"}\n["b"]\n', "line 2: expected an object"),
         ('{"text": 5}', 'line 1: "text" must be a string'),
         ('{"said": "a"}', r"its keys are \['said'\]; .*--text-column"),
-        (gzip.compress(b"Tasty", mtime=0), "unpack the file"),
         (b"PK\x03\x04 broken", "cannot be read as a workbook"),
     ],
 )
-def test_bad_input_is_refused_with_its_cause(saved, content, message):
+def test_bad_input_is_refused_with_its_cause(saved, content, message, records):
     with pytest.raises(InputError, match=message):
         records(saved(content))
 
 
-def test_keep_going_puts_an_error_record_in_place(saved):
+def test_keep_going_puts_an_error_record_in_place(saved, records):
     path = saved(f"id,text\n1,a\n2,b,c\n3,{'x' * (MAX_CHARACTERS + 1)}\n4,d\n")
     found = records(path, keep_going=True)
     assert [isinstance(record, ErrorRecord) for record in found] == [False, True, True, False]
     assert found[2]["error"].startswith(f"{path}, line 4: the text has 1,000,001 characters")
 
 
-def test_json_records_pass_through_untouched():
+def test_json_records_pass_through_untouched(records):
     path = FIXTURES / "hard_texts.jsonl"
     assert records(path) == [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
-def test_a_benchmark_file_gives_its_tokens(saved):
+def test_a_benchmark_file_gives_its_tokens(saved, records):
     assert records(saved("Tea rocks .####[([0], [1], 'WOW')]"))[0]["tokens"] == [
         "Tea",
         "rocks",
@@ -186,7 +162,7 @@ def test_other_tables_can_ask_for_their_own_columns(saved):
         list(read_table(saved("ID,Comment\n4,Oh\n"), wanted))
 
 
-def test_memory_does_not_grow_with_the_file(saved):
+def test_memory_does_not_grow_with_the_file(saved, records):
     records(saved(CLEAN))  # the detector loads its tables on first use
     path = saved("id,text\n" + f"1,{'Good café. ' * 50}\n" * 10_000)
     tracemalloc.start()
@@ -197,7 +173,20 @@ def test_memory_does_not_grow_with_the_file(saved):
     assert peak < path.stat().st_size / 3
 
 
-def test_zomato_gives_every_review(data_dir):
+def test_zomato_gives_every_review(data_dir, texts):
     found = texts(data_dir / "reviews" / "zomato_restaurants.csv")
     assert (len(found), found.count("")) == (10_000, 45)
     assert sum(not text.isascii() for text in found) == 1263
+
+
+def test_a_new_format_needs_a_module_and_a_line(saved, texts, monkeypatch):
+    pipes = SimpleNamespace(
+        recognises=lambda source, request: source.suffix == ".pipes",
+        read=lambda source, request: (
+            Located({"text": text}, where)
+            for line, where in source.filled_lines()
+            for text in line.split("|")
+        ),
+    )
+    monkeypatch.setitem(INPUT_FORMATS, "pipes", pipes)
+    assert texts(saved("Good|Bad"), input_format="pipes") == ["Good", "Bad"]
