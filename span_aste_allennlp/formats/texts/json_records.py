@@ -17,5 +17,5 @@ def recognises(source: Source, request: Request) -> bool:
 
 
 def read(source: Source, request: Request) -> Iterator[Located]:
-    items = reading.read_json(source)
+    items = reading.entries(source) if json_items.recognises(source) else json_items.read(source)
     return with_texts(items, request.names)

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from span_aste_allennlp.formats.files import json_items
 from span_aste_allennlp.formats.files.entries import Located
 from span_aste_allennlp.formats.files.source import Source
-from span_aste_allennlp.formats.labelled import hashes, reading
+from span_aste_allennlp.formats.labelled import reading
 from span_aste_allennlp.formats.texts.columns import Request
 
 
 def recognises(source: Source, request: Request) -> bool:
     if source.is_workbook or source.suffix == ".csv" or json_items.recognises(source):
         return False
-    return hashes.recognises(source)
+    return reading.recognises(source)
 
 
 def read(source: Source, request: Request) -> Iterator[Located]:
-    return reading.read_hashes(source)
+    return reading.entries(source)
