@@ -18,12 +18,15 @@ from span_aste_allennlp.text.pieces import Arrays
 
 
 class _Outputs(torch.nn.Module):
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, names: list[str]) -> None:
         super().__init__()
-        self.network = network
+        self.network, self.names = network, names
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.network(*inputs).outputs().values())
+        return tuple(self.named(*inputs).values())
+
+    def named(self, *inputs: Tensor) -> dict[str, Tensor]:
+        return self.network(**dict(zip(self.names, inputs, strict=True))).outputs()
 
 
 def _at_most(value: Any, bound: Any) -> Any:
@@ -41,20 +44,23 @@ def _product_and_sum(op: Any, inputs: Any, weights: Any, bias: Any) -> Any:
 
 
 def to_onnx(network: Any, example: Arrays) -> onnx.ModelProto:
-    """`example` is a batch of several rows, with its arrays in the order of `forward`."""
+    """`example` is a batch of several rows."""
     inputs = tuple(map(torch.from_numpy, example.values()))
-    by_piece, by_word = {0: "batch", 1: "pieces"}, {0: "batch", 1: "words"}
-    shapes = tuple(by_piece if name.startswith("piece") else by_word for name in example)
+    module = _Outputs(network, list(example)).eval()
+    shapes = tuple(
+        dict(enumerate(("batch", "pieces" if name.startswith("piece") else "words")[: array.ndim]))
+        for name, array in example.items()
+    )
     # Torch's own attention exports with more copies, and a search for NaN.
     network.encoder.transformer.set_attn_implementation("eager")
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with torch.no_grad(), warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")  # all are about torch's own internals
         program = torch.onnx.export(
-            _Outputs(network).eval(),
+            module,
             inputs,
             input_names=list(example),
-            output_names=list(network(*inputs).outputs()),
+            output_names=list(module.named(*inputs)),
             dynamic_shapes=(shapes,),
             opset_version=20,
             custom_translation_table={operator.le: _at_most},

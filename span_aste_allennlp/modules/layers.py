@@ -3,14 +3,17 @@
 import torch
 from torch import Tensor, nn
 
-BUCKET_STARTS = (1, 2, 3, 4, 5, 8, 16, 32, 64)
-BUCKETS = len(BUCKET_STARTS) + 1
+BUCKETS = 10
 _DOUBLINGS = 8  # two runs of 128 words cover any range in a segment
 
 
 def bucket(values: Tensor) -> Tensor:
-    """The index of 0, 1, 2, 3, 4, 5-7, 8-15, 16-31, 32-63 or 64+."""
-    return (values.unsqueeze(-1) >= torch.tensor(BUCKET_STARTS, device=values.device)).sum(-1)
+    """The index of 0, 1, 2, 3, 4, 5-7, 8-15, 16-31, 32-63 or 64+.
+
+    These are the buckets of AllenNLP's `bucket_values`. Adding a half keeps a power of two in its
+    bucket when an exported graph rounds the logarithm down.
+    """
+    return torch.minimum(values, (values + 0.5).log2().long() + 3).clamp(max=BUCKETS - 1)
 
 
 def pick(words: Tensor, rows: Tensor, positions: Tensor) -> Tensor:
@@ -29,6 +32,11 @@ def range_max(words: Tensor, rows: Tensor, first: Tensor, last: Tensor) -> Tenso
     levels = ((last - first + 1).unsqueeze(-1) >= lengths[1:]).sum(-1)
     table, rows = torch.cat(runs), levels * words.size(0) + rows
     return torch.maximum(pick(table, rows, first), pick(table, rows, last + 1 - lengths[levels]))
+
+
+def range_mean(words: Tensor, rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
+    sums = nn.functional.pad(words.cumsum(1), (0, 0, 1, 0))
+    return (pick(sums, rows, last + 1) - pick(sums, rows, first)) / (last - first + 1)[:, None]
 
 
 def linear(input_dim: int, output_dim: int, bias: bool = True) -> nn.Linear:

@@ -9,7 +9,7 @@ from span_aste_allennlp.modules.layers import BUCKETS, Classifier, bucket, linea
 
 
 class Pool(NamedTuple):
-    spans: Tensor  # (kept, 3); an implicit target's words are -1
+    spans: Tensor  # (kept, 3); an implicit span's words are -1
     vectors: Tensor  # (kept, span_dim)
 
 
@@ -70,7 +70,7 @@ class RichPairs(ConcatenatedPairs):
         target, opinion = _paired(targets.spans, opinions.spans, pairs)
         first = torch.minimum(target[:, 2], opinion[:, 2]) + 1
         last = torch.maximum(target[:, 1], opinion[:, 1]) - 1
-        has_gap = (first <= last) & (target[:, 1] >= 0)
+        has_gap = (first <= last) & _are_named(target, opinion)
         first, last = torch.where(has_gap, first, 0), torch.where(has_gap, last, 0)
         between = range_max(self.between(words), opinion[:, 0], first, last) * has_gap[:, None]
         factors = _paired(
@@ -83,11 +83,15 @@ class RichPairs(ConcatenatedPairs):
 
 
 def distance(targets: Tensor, opinions: Tensor) -> Tensor:
-    """min(|b - c|, |a - d|) for targets (a, b) and opinions (c, d); 0 for an implicit target."""
+    """min(|b - c|, |a - d|) for targets (a, b) and opinions (c, d); 0 if one is implicit."""
     gaps = torch.minimum(
         (targets[:, 2] - opinions[:, 1]).abs(), (targets[:, 1] - opinions[:, 2]).abs()
     )
-    return torch.where(targets[:, 1] >= 0, gaps, 0)
+    return torch.where(_are_named(targets, opinions), gaps, 0)
+
+
+def _are_named(targets: Tensor, opinions: Tensor) -> Tensor:
+    return torch.minimum(targets[:, 1], opinions[:, 1]) >= 0
 
 
 def _paired(targets: Tensor, opinions: Tensor, pairs: Tensor) -> tuple[Tensor, Tensor]:

@@ -42,7 +42,7 @@ class SarcasmNetwork(nn.Module):
         piece_mask: Tensor,
         piece_words: Tensor,
         word_mask: Tensor,
-        wanted: Tensor | None = None,
+        **_: object,
     ) -> OutcomeScores:
         words = self.encoder(piece_ids, piece_mask, piece_words, word_mask)
         spans, fits = candidate_spans(word_mask, self.max_span_width)
@@ -57,4 +57,5 @@ class SarcasmNetwork(nn.Module):
         rows, first, last, _ = labels.unbind(1)
         fits = last - first < self.max_span_width
         outcomes = torch.where(first < 0, 0, 1 + first * self.max_span_width + last - first)
-        return -(weights[fits] * scores.log_probs[rows[fits], outcomes[fits]]).sum()
+        log_probs = scores.log_probs[rows, outcomes * fits]
+        return -(weights * fits * log_probs).sum()

@@ -1,9 +1,11 @@
 """Span representations: a vector for each span, from its words and its width."""
 
+from abc import ABC, abstractmethod
+
 import torch
 from torch import Tensor, nn
 
-from span_aste_allennlp.modules.layers import BUCKETS, bucket, pick, range_max
+from span_aste_allennlp.modules.layers import BUCKETS, bucket, pick, range_max, range_mean
 
 
 def candidate_spans(word_mask: Tensor, max_width: int) -> tuple[Tensor, Tensor]:
@@ -18,7 +20,7 @@ def candidate_spans(word_mask: Tensor, max_width: int) -> tuple[Tensor, Tensor]:
     return spans.flatten(0, 2), fits.flatten(1)
 
 
-class Spans(nn.Module):
+class Spans(nn.Module, ABC):
     """[content; width embedding]. A `width_dim` of 0 leaves the width out."""
 
     def __init__(self, content_dim: int, width_dim: int) -> None:
@@ -33,8 +35,9 @@ class Spans(nn.Module):
             return content
         return torch.cat([content, self.width(width_buckets(spans))], dim=-1)
 
+    @abstractmethod
     def content(self, words: Tensor, rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
-        raise NotImplementedError
+        """(batch, words, input_dim) and three times (spans,) to (spans, content_dim)."""
 
     def project(self, words: Tensor, spans: Tensor, layer: nn.Linear) -> Tensor:
         """`layer(self(words, spans))`. A subclass may know a cheaper way."""
@@ -75,8 +78,7 @@ class MeanPooledSpans(Spans):
         super().__init__(input_dim, width_dim)
 
     def content(self, words: Tensor, rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
-        sums = nn.functional.pad(words.cumsum(1), (0, 0, 1, 0))
-        return (pick(sums, rows, last + 1) - pick(sums, rows, first)) / (last - first + 1)[:, None]
+        return range_mean(words, rows, first, last)
 
 
 def width_buckets(spans: Tensor) -> Tensor:

@@ -1,33 +1,47 @@
-"""Span-ASTE from word pieces to probabilities, and its loss."""
+"""Span-ASTE from word pieces to probabilities."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from span_aste_allennlp.modules.categories import Categoriser
 from span_aste_allennlp.modules.encoders import WordEncoder
 from span_aste_allennlp.modules.layers import Classifier
 from span_aste_allennlp.modules.pairs import Pool
 from span_aste_allennlp.modules.pruning import Pruning
+from span_aste_allennlp.modules.sentences import Conventions, SentenceModule
 from span_aste_allennlp.modules.spans import Spans, candidate_spans
 from span_aste_allennlp.triplets.decoding import INVALID
 
 
 class Scores(NamedTuple):
+    """A span is (row, first word, last word). An implicit span's words are -1."""
+
+    words: Tensor  # (batch, words, word_dim)
+    word_mask: Tensor  # (batch, words)
     spans: Tensor  # (batch * spans, 3)
     fits: Tensor  # (batch, spans)
     mention_log_probs: Tensor  # (batch, spans, 3)
     pooled: Tensor  # (batch, spans): in either pool
     targets: Tensor  # (targets, 3)
     opinions: Tensor  # (opinions, 3)
-    pairs: Tensor  # (pairs, 2)
+    pairs: Tensor  # (pairs, 2): indices of a target and an opinion
     pair_log_probs: Tensor  # (pairs, 1 + sentiments)
+    sentence_logits: Tensor | None  # (batch, sentiments)
+    categoriser: Categoriser | None
+
+    def pair_spans(self) -> Tensor:
+        """(pairs, 5): the row, then the target's and the opinion's first and last words."""
+        targets = self.targets.index_select(0, self.pairs[:, 0])
+        return torch.cat([targets, self.opinions.index_select(0, self.pairs[:, 1])[:, 1:]], dim=1)
 
     def outputs(self) -> dict[str, Tensor]:
         """What decoding needs. Spans that are surely invalid and in no pool are left out."""
         probs = self.mention_log_probs.exp()
         shown = (((probs[..., INVALID] < 0.5) & self.fits) | self.pooled).flatten().nonzero()[:, 0]
-        return {
+        outputs = {
             "mentions": self.spans.index_select(0, shown),
             "mention_probs": probs.flatten(0, 1).index_select(0, shown),
             "targets": self.targets,
@@ -35,18 +49,16 @@ class Scores(NamedTuple):
             "pairs": self.pairs,
             "pair_probs": self.pair_log_probs.exp(),
         }
-
-
-class Gold(NamedTuple):
-    """A weight is a label's probability: 1, unless the label is a teacher's."""
-
-    mentions: Tensor  # (labels, 4): row, first, last, class
-    mention_weights: Tensor
-    triplets: Tensor  # (labels, 6): row, the target's first and last, the opinion's, class
-    triplet_weights: Tensor
+        if self.sentence_logits is not None:
+            outputs["sentence_probs"] = self.sentence_logits.sigmoid()
+        if self.categoriser is not None:
+            outputs |= self.categoriser(self.words, self.word_mask, self.pair_spans())
+        return outputs
 
 
 class TripletNetwork(nn.Module):
+    """The paper's network, until it is given implicit targets or one of its optional modules."""
+
     def __init__(
         self,
         encoder: WordEncoder,
@@ -63,6 +75,9 @@ class TripletNetwork(nn.Module):
         self.implicit_target = (
             nn.Parameter(torch.randn(1, spans.output_dim) / 2) if implicit_targets else None
         )
+        self.sentence: SentenceModule | None = None
+        self.conventions: Conventions | None = None
+        self.categoriser: Categoriser | None = None
 
     def forward(
         self,
@@ -71,9 +86,17 @@ class TripletNetwork(nn.Module):
         piece_words: Tensor,
         word_mask: Tensor,
         wanted: Tensor | None = None,
+        conventions: Tensor | None = None,
+        lengths: Sequence[int] | None = None,
     ) -> Scores:
-        """`wanted`, (batch, words, width), marks spans that join the target pool regardless."""
-        words = self.encoder(piece_ids, piece_mask, piece_words, word_mask)
+        """`wanted`, (batch, words, width), marks spans that join the target pool regardless.
+
+        `conventions` is (batch,). With the sentences' `lengths` in words, training knows every
+        tensor's size in advance, and never waits for a GPU to count.
+        """
+        encoded = words = self.encoder(piece_ids, piece_mask, piece_words, word_mask)
+        if self.conventions is not None:
+            words = self.conventions(encoded, conventions)
         spans, fits = candidate_spans(word_mask, self.max_span_width)
         logits = self.mention(self.spans.project(words, spans, self.mention.first))
         log_probs = logits.log_softmax(-1).view(fits.size(0), fits.size(1), 3)
@@ -81,51 +104,53 @@ class TripletNetwork(nn.Module):
         is_target, is_opinion = self.pruner(log_probs.detach(), fits, word_mask.sum(1))
         if wanted is not None:
             is_target = is_target | wanted.flatten(1)
-        targets, opinions = (
-            self._pool(words, spans, is_target),
-            self._pool(words, spans, is_opinion),
-        )
+        pool_size, pair_count = self._sizes(lengths if wanted is None else None)
+        targets = self._pool(words, spans, is_target, pool_size)
+        opinions = self._pool(words, spans, is_opinion, pool_size)
         if self.implicit_target is not None:
-            targets = _with_implicit(targets, self.implicit_target, words.size(0))
+            targets = _with_implicit(targets, self.implicit_target.expand(words.size(0), -1))
+        sentence_logits = None
+        if self.sentence is not None:
+            implicit_opinions, sentence_logits = self.sentence(words, word_mask)
+            opinions = _with_implicit(opinions, implicit_opinions)
 
-        pairs = (targets.spans[:, 0, None] == opinions.spans[None, :, 0]).nonzero()
-        pair_log_probs = self.pair_scorer(words, targets, opinions, pairs).log_softmax(-1)
-        pooled = is_target | is_opinion
+        pairs = _true_places(targets.spans[:, 0, None] == opinions.spans[None, :, 0], pair_count)
         return Scores(
-            spans, fits, log_probs, pooled, targets.spans, opinions.spans, pairs, pair_log_probs
+            encoded,
+            word_mask,
+            spans,
+            fits,
+            log_probs,
+            is_target | is_opinion,
+            targets.spans,
+            opinions.spans,
+            pairs,
+            self.pair_scorer(words, targets, opinions, pairs).log_softmax(-1),
+            sentence_logits,
+            self.categoriser,
         )
 
-    def loss(self, scores: Scores, gold: Gold) -> Tensor:
-        """The negative log-likelihood, summed over all spans and over the kept pairs."""
-        mentions = _distribution(scores.spans, gold.mentions, gold.mention_weights, 3)
-        span_losses = self.pruner.mention_loss(scores.mention_log_probs.flatten(0, 1), mentions)
-        targets, opinions = scores.targets[scores.pairs[:, 0]], scores.opinions[scores.pairs[:, 1]]
-        pairs = torch.cat([targets, opinions[:, 1:]], dim=1)
-        classes = scores.pair_log_probs.size(1)
-        sentiments = _distribution(pairs, gold.triplets, gold.triplet_weights, classes)
-        return span_losses[scores.fits.flatten()].sum() - (sentiments * scores.pair_log_probs).sum()
-
-    def _pool(self, words: Tensor, spans: Tensor, mask: Tensor) -> Pool:
-        kept = spans.index_select(0, mask.flatten().nonzero()[:, 0])
+    def _pool(self, words: Tensor, spans: Tensor, mask: Tensor, size: int | None) -> Pool:
+        kept = spans.index_select(0, _true_places(mask.flatten(), size)[:, 0])
         return Pool(kept, self.spans(words, kept))
 
+    def _sizes(self, lengths: Sequence[int] | None) -> tuple[int | None, int | None]:
+        """The named spans in each pool, and the pairs, if they can be known beforehand."""
+        sizes = lengths and self.pruner.pool_sizes(lengths, self.max_span_width)
+        if not sizes:
+            return None, None
+        targets, opinions = self.implicit_target is not None, self.sentence is not None
+        return sum(sizes), sum((size + targets) * (size + opinions) for size in sizes)
 
-def _with_implicit(targets: Pool, vector: Tensor, batch_size: int) -> Pool:
-    rows = torch.arange(batch_size, device=vector.device)
+
+def _true_places(mask: Tensor, count: int | None) -> Tensor:
+    return mask.nonzero() if count is None else mask.nonzero_static(size=count)
+
+
+def _with_implicit(pool: Pool, vectors: Tensor) -> Pool:
+    rows = torch.arange(vectors.size(0), device=vectors.device)
     nowhere = torch.full_like(rows, -1)
     return Pool(
-        torch.cat([targets.spans, torch.stack([rows, nowhere, nowhere], dim=1)]),
-        torch.cat([targets.vectors, vector.expand(batch_size, -1)]),
+        torch.cat([pool.spans, torch.stack([rows, nowhere, nowhere], dim=1)]),
+        torch.cat([pool.vectors, vectors]),
     )
-
-
-def _distribution(items: Tensor, labels: Tensor, weights: Tensor, classes: int) -> Tensor:
-    """Each item's gold distribution, (items, classes). What no label claims is invalid."""
-    # One number a row, so that matching costs items * labels. A word index is below 511.
-    places = 512 ** torch.arange(items.size(1) - 1, -1, -1, device=items.device)
-    item_keys, label_keys = ((rows * places).sum(1) for rows in (items, labels[:, :-1]))
-    item, label = (item_keys[:, None] == label_keys[None, :]).nonzero().unbind(1)
-    gold = weights.new_zeros(len(items), classes)
-    gold.index_put_((item, labels[label, -1]), weights[label], accumulate=True)
-    gold[:, INVALID] = (1 - gold.sum(1)).clamp(min=0)
-    return gold / gold.sum(1, keepdim=True)

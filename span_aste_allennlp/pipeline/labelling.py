@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from span_aste_allennlp.records import ErrorRecord, Labels, Record
 from span_aste_allennlp.text.pieces import Arrays, Pieces, PieceSplitter
 from span_aste_allennlp.text.segments import Segment, Segmenter
 from span_aste_allennlp.text.terms import Terms
+from span_aste_allennlp.triplets.categories import Category, EncodedCategories, line_words
 from span_aste_allennlp.triplets.decoding import about
 from span_aste_allennlp.triplets.task import TripletTask
 
@@ -44,26 +46,35 @@ class Pipeline:
     batch_pieces: int = 1024
     batch_size: int | None = None
     workers: int = 0  # threads that run the network; with none, the caller's does
+    # A server is asked for the same list again and again.
+    _last_list: tuple[Any, Any] = field(default=(None, None), init=False, repr=False)
 
     def extract(
         self, records: Iterable[Record], options: ExtractionOptions = _DEFAULTS
     ) -> Iterator[Record]:
         """Each record with the model's findings written into it, lazily and in order."""
-        terms = None
+        pipeline, terms, threshold = self.asked(options), None, options.threshold
         if options.targets is not None:
-            if not isinstance(self.task, TripletTask):
-                raise InputError("a list of targets needs a triplet model")
             phrases = [options.targets] if isinstance(options.targets, str) else options.targets
             terms = Terms(phrases, self.max_span_width)
-        threshold = options.threshold
         return (
             record
             if isinstance(record, ErrorRecord)
             else self.task.annotate(
                 with_own_keys_aside(record), labels.at_least(threshold) if threshold else labels
             )
-            for record, labels in self.label(records, terms)
+            for record, labels in pipeline.label(records, terms)
         )
+
+    def asked(self, options: ExtractionOptions) -> Pipeline:
+        """A copy whose task decodes as the options say."""
+        if not isinstance(self.task, TripletTask):
+            if options.targets is not None or options.categories or options.explicit_only:
+                raise InputError("targets, categories and explicit-only need a triplet model")
+            return self
+        listed = options.categories and self._encoded(options.categories)
+        task = self.task.asked(options.threshold, options.explicit_only, listed or None)
+        return replace(self, task=task)
 
     def label(
         self, records: Iterable[Record], terms: Terms | None = None
@@ -75,9 +86,11 @@ class Pipeline:
             for group, jobs in self._groups(records, terms):
                 # Workers start on this group before the earlier one is decoded and written.
                 batches = list(self._batches(jobs))
-                outputs = (pool.map if pool else map)(self.network, map(self._inputs, batches))
+                outputs = (pool.map if pool else map)(
+                    self._run, batches, map(self._inputs, batches)
+                )
                 yield from earlier
-                earlier = self._decoded(group, batches, outputs)
+                earlier = self._decoded(group, chain.from_iterable(outputs))
             yield from earlier
         finally:
             if pool is not None:
@@ -88,6 +101,23 @@ class Pipeline:
         return self._inputs(
             [job for text in texts for job in self._jobs({"text": text}, Labels(), None)]
         )
+
+    def _encoded(self, categories: tuple[Category, ...]) -> EncodedCategories:
+        known, encoded = self._last_list
+        if known != categories:
+            vectors = []
+            for category in categories:
+                pieces = self.splitter.split(line_words(category))
+                outputs = self.network(self._arrays([pieces]))
+                if "word_vectors" not in outputs:
+                    raise InputError(
+                        "this model cannot sort into a list of categories; use the ready model, "
+                        "or one trained with the category head `matcher`"
+                    )
+                vectors.append(outputs["word_vectors"][0])
+            encoded = EncodedCategories(categories, vectors)
+            self._last_list = categories, encoded
+        return encoded
 
     def _groups(
         self, records: Iterable[Record], terms: Terms | None
@@ -115,9 +145,25 @@ class Pipeline:
                 pieces = self.splitter.split(segment.words)
                 yield _Job(labels, segment, pieces, sum(map(len, pieces)) + 2, wanted)
 
-    def _inputs(self, batch: Sequence[_Job]) -> Arrays:
-        inputs = self.splitter.batch([job.pieces for job in batch])
+    def _run(self, batch: Sequence[_Job], inputs: Arrays) -> list[tuple[Sequence[_Job], Arrays]]:
+        """The batch with its outputs, in smaller parts if the whole does not fit in memory."""
+        try:
+            return [(batch, self.network(inputs))]
+        except MemoryError:
+            if len(batch) == 1:
+                raise OSError("one sentence does not fit in memory; use another device") from None
+        # Outside the handler, whose traceback would hold on to the failed batch's tensors.
+        halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+        return [part for half in halves for part in self._run(half, self._inputs(half))]
+
+    def _arrays(self, rows: Sequence[Pieces]) -> Arrays:
+        inputs = self.splitter.batch(rows)
         inputs["wanted"] = np.zeros((*inputs["word_mask"].shape, self.max_span_width), bool)
+        convention = self.task.convention if isinstance(self.task, TripletTask) else 0
+        return inputs | {"conventions": np.full(len(rows), convention, np.int64)}
+
+    def _inputs(self, batch: Sequence[_Job]) -> Arrays:
+        inputs = self._arrays([job.pieces for job in batch])
         for row, job in enumerate(batch):
             for first, last in job.wanted:
                 inputs["wanted"][row, first, last - first] = True
@@ -126,10 +172,9 @@ class Pipeline:
     def _decoded(
         self,
         group: list[tuple[Record, Labels]],
-        batches: list[Sequence[_Job]],
-        outputs: Iterable[Arrays],
+        outputs: Iterable[tuple[Sequence[_Job], Arrays]],
     ) -> Iterator[tuple[Record, Labels]]:
-        for batch, output in zip(batches, outputs, strict=True):
+        for batch, output in outputs:
             found = self.task.decode(output, [job.segment for job in batch])
             for job, labels in zip(batch, found, strict=True):
                 wanted = [job.segment.characters(*words) for words in job.wanted]

@@ -14,10 +14,12 @@ from span_aste_allennlp.sarcasm.task import SarcasmTask
 from span_aste_allennlp.text.pieces import PieceSplitter
 from span_aste_allennlp.text.segments import Segmenter
 from span_aste_allennlp.triplets.decoding import TripletDecoder
+from span_aste_allennlp.triplets.points import PointDecoder
 from span_aste_allennlp.triplets.task import TripletTask
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST, _GRAPH = "manifest.json", "model.onnx"
+_DECODER_KEYS = ("decoder", "explicit_decoder")
 _FILES = (_GRAPH, "tokenizer.json", "pieces.json")
 
 
@@ -28,11 +30,10 @@ def is_exported(path: str | Path) -> bool:
 def save(pipeline: Pipeline, graph: bytes, folder: Path) -> None:
     (folder / _GRAPH).write_bytes(graph)
     pipeline.splitter.save(folder)
-    is_triplets = isinstance(pipeline.task, TripletTask)
     manifest = {
         "format_version": FORMAT_VERSION,
-        "task": "triplets" if is_triplets else "sarcasm",
-        "task_settings": asdict(pipeline.task),  # type: ignore[call-overload]
+        "task": "triplets" if isinstance(pipeline.task, TripletTask) else "sarcasm",
+        "task_settings": _settings_of(pipeline.task),
         "segmenter": asdict(pipeline.segmenter),
         "max_span_width": pipeline.max_span_width,
         "sha256": {name: _digest(folder / name) for name in _FILES},
@@ -71,8 +72,23 @@ def _task_of(manifest: dict[str, Any]) -> tuple[Task, Segmenter]:
     settings = manifest["task_settings"]
     if manifest["task"] == "sarcasm":
         return SarcasmTask(**settings), CommentSegmenter(**manifest["segmenter"])
-    task = TripletTask(settings["sentiments"], TripletDecoder(**settings["decoder"]))
+    decoders = {key: _decoder(**settings[key]) for key in _DECODER_KEYS if settings.get(key)}
+    task = TripletTask(**settings | decoders)
     return task, Segmenter(**manifest["segmenter"])
+
+
+def _settings_of(task: Any) -> dict[str, Any]:
+    settings = asdict(task)
+    if isinstance(task, TripletTask):
+        del settings["explicit_only"], settings["listed"]
+        for key in _DECODER_KEYS:
+            if isinstance(getattr(task, key), PointDecoder):
+                settings[key]["type"] = "points"
+    return settings
+
+
+def _decoder(type: str = "greedy", **settings: Any) -> TripletDecoder:
+    return {"greedy": TripletDecoder, "points": PointDecoder}[type](**settings)
 
 
 def _damaged(cause: str) -> InputError:

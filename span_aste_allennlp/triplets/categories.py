@@ -1,13 +1,19 @@
 """A user's categories: names, each with a few example words."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from span_aste_allennlp.errors import InputError, located
+from span_aste_allennlp.text.pieces import Arrays
+from span_aste_allennlp.text.words import spelling, split_words
 
 OTHER = "other"
 MAX_CATEGORIES = 1000
 _LONGEST_LINE = 2000
+_MOST_WORDS = 128
 
 
 class Category(NamedTuple):
@@ -47,3 +53,28 @@ def _parse(line: object) -> Category:
         )
     words = (word.strip() for word in examples.replace(";", ",").replace("\t", ",").split(","))
     return Category(name.strip(), tuple(filter(None, words)))
+
+
+def line_words(category: Category) -> list[str]:
+    """The words that an encoder reads. `FOOD#QUALITY` and `wait_time` are two words each."""
+    line = re.sub(r"[#_]", " ", str(category))
+    return [spelling(line[start:end]) for start, end in split_words(line)][:_MOST_WORDS]
+
+
+class EncodedCategories:
+    """A list as a network read it. `modules.categories.CategoryMatcher` has the method."""
+
+    def __init__(self, categories: Sequence[Category], word_vectors: Sequence[np.ndarray]) -> None:
+        """`word_vectors` holds (words, word_dim) for each category."""
+        other = next((name for name, _ in categories if name.casefold() == OTHER), OTHER)
+        self._names = np.array([*(name for name, _ in categories), other], object)
+        vectors = np.concatenate(word_vectors)
+        self._vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).T
+        self._sizes = np.array([len(words) for words in word_vectors])
+
+    def of_pairs(self, outputs: Arrays) -> np.ndarray:
+        """Each pair's category, by name."""
+        weights = np.exp(outputs["pair_topics"] @ self._vectors - outputs["other_score"])
+        starts = self._sizes.cumsum() - self._sizes
+        means = np.add.reduceat(weights, starts, axis=1) / self._sizes
+        return self._names[np.where(means.max(1) > 1, means.argmax(1), -1)]

@@ -12,6 +12,9 @@ from span_aste_allennlp.text.segments import Segment
 INVALID, TARGET, OPINION = range(3)
 """The mention classes. In a pair's probabilities too, class 0 is invalid."""
 
+type Choice = tuple[int, int, float]
+"""The index of a pair and of its sentiment, and the confidence."""
+
 
 @dataclass
 class TripletDecoder:
@@ -37,39 +40,43 @@ class TripletDecoder:
                 spans = found[row].targets if role == TARGET else found[row].opinions
                 spans[span] = probs[role]
 
-        targets: list[Span | None] = []
-        for row, first, last in outputs["targets"].tolist():
-            targets.append(None if first < 0 else segments[row].characters(first, last))
-            found[row].target_pool.add(targets[-1])
-        opinions = outputs["opinions"].tolist()
-        for row, first, last in opinions:
-            found[row].opinion_pool.add(segments[row].characters(first, last))
+        targets, opinions = (_located(outputs[pool], segments) for pool in ("targets", "opinions"))
+        for row, _, target in targets:
+            found[row].target_pool.add(target)
+        for row, _, opinion in opinions:
+            found[row].opinion_pool.add(opinion)
 
-        for target_index, opinion_index, sentiment, confidence in self.likely_pairs(outputs):
-            row, first, last = opinions[opinion_index]
-            target, opinion = targets[target_index], segments[row].characters(first, last)
-            labels, triplet = found[row], Triplet(target, opinion, sentiments[sentiment])
-            if first not in segments[row].owned or (
+        categories = outputs.get("pair_categories")
+        for pair, sentiment, confidence in self.choose(outputs, sentiments):
+            target_index, opinion_index = outputs["pairs"][pair].tolist()
+            row, target_word, target = targets[target_index]
+            _, opinion_word, opinion = opinions[opinion_index]
+            labels, segment = found[row], segments[row]
+            sentence = segment.characters(0, -1)
+            category = None if categories is None else categories[pair]
+            triplet = Triplet(target, opinion, sentiments[sentiment], category, sentence)
+            word = opinion_word if opinion else target_word if target else segment.owned.start
+            if word not in segment.owned or (
                 self.remove_overlaps and any(_clash(triplet, kept) for kept in labels.triplets)
             ):
                 continue
             labels.triplets[triplet] = confidence
             # A triplet's spans are listed even where the mention module alone doubted them.
-            labels.opinions.setdefault(opinion, mention_probs[row, opinion][OPINION])
+            if opinion is not None:
+                labels.opinions.setdefault(opinion, mention_probs[row, opinion][OPINION])
             if target is not None:
                 labels.targets.setdefault(target, mention_probs[row, target][TARGET])
         return found
 
-    def likely_pairs(self, outputs: Arrays) -> list[tuple[int, int, int, float]]:
-        """(target, opinion, sentiment, confidence), the most confident first."""
+    def choose(self, outputs: Arrays, sentiments: Sequence[str]) -> list[Choice]:
+        """The pairs that are triplets, the most confident first."""
         probs = outputs["pair_probs"]
         confidence = probs[:, 1:].max(axis=1)
         bar = probs[:, INVALID] if self.threshold is None else self.threshold
         kept = np.flatnonzero(confidence > bar)
         kept = kept[np.argsort(-confidence[kept], kind="stable")]
-        targets, opinions = outputs["pairs"][kept].T.tolist()
-        sentiments = probs[kept, 1:].argmax(axis=1).tolist()
-        return list(zip(targets, opinions, sentiments, confidence[kept].tolist(), strict=True))
+        likeliest = probs[kept, 1:].argmax(axis=1).tolist()
+        return list(zip(kept.tolist(), likeliest, confidence[kept].tolist(), strict=True))
 
 
 def about(labels: Labels, wanted: Sequence[Span]) -> Labels:
@@ -81,13 +88,24 @@ def about(labels: Labels, wanted: Sequence[Span]) -> Labels:
                 continue
             if not any(kept[:2] == (span, triplet.opinion) for kept in result.triplets):
                 result.triplets[triplet._replace(target=span)] = labels.triplets[triplet]
-                result.opinions[triplet.opinion] = labels.opinions[triplet.opinion]
+                if triplet.opinion is not None:
+                    result.opinions[triplet.opinion] = labels.opinions[triplet.opinion]
     result.targets = dict.fromkeys(wanted, 1.0)
     return result
 
 
+def _located(pool: np.ndarray, segments: Sequence[Segment]) -> list[tuple[int, int, Span | None]]:
+    """Each span's row, first word and characters."""
+    return [
+        (row, first, None if first < 0 else segments[row].characters(first, last))
+        for row, first, last in pool.tolist()
+    ]
+
+
 def _clash(first: Triplet, second: Triplet) -> bool:
-    if first.target is None or second.target is None:
-        # One opinion is about something named or about something implicit, not both.
-        return overlap(first.opinion, second.opinion)
-    return overlap(first.target, second.target) and overlap(first.opinion, second.opinion)
+    """One opinion is about something named or about something implicit, not both."""
+    same_target = not (first.target and second.target) or overlap(first.target, second.target)
+    if first.opinion and second.opinion:
+        return same_target and overlap(first.opinion, second.opinion)
+    is_alike = first.sentiment == second.sentiment and bool(first.target) == bool(second.target)
+    return same_target and is_alike

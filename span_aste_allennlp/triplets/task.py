@@ -1,21 +1,64 @@
 """The triplet task: its decoding, its record and its score."""
 
+import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
 
 from span_aste_allennlp.records import Labels, Record, labels_of, text_of, with_labels
 from span_aste_allennlp.text.pieces import Arrays
 from span_aste_allennlp.text.segments import Segment
 from span_aste_allennlp.triplets import scoring
+from span_aste_allennlp.triplets.categories import EncodedCategories
 from span_aste_allennlp.triplets.decoding import TripletDecoder
+
+EXPLICIT = "explicit"
+"""The convention that `explicit_only` asks for, if the model has it."""
 
 
 @dataclass
 class TripletTask:
+    """A network that has categories gives `category_logits` for its own, (pairs, categories).
+
+    One that matches a user's gives what `EncodedCategories` reads.
+    """
+
     sentiments: list[str]
     decoder: TripletDecoder
+    explicit_decoder: TripletDecoder | None = None
+    conventions: list[str] = field(default_factory=list)  # the first is the default
+    categories: list[str] = field(default_factory=list)
+    # What a user asked for, in a copy that `asked` made.
+    explicit_only: bool = False
+    listed: EncodedCategories | None = None
+
+    def asked(
+        self, threshold: float | None, explicit_only: bool, listed: EncodedCategories | None
+    ) -> Self:
+        task = copy.copy(self)
+        task.explicit_only, task.listed = explicit_only, listed
+        if explicit_only and self.explicit_decoder:
+            task.decoder = self.explicit_decoder
+        if threshold is not None:
+            task.decoder = copy.copy(task.decoder)
+            task.decoder.threshold = threshold
+        return task
+
+    @property
+    def convention(self) -> int:
+        has_own = self.explicit_only and EXPLICIT in self.conventions
+        return self.conventions.index(EXPLICIT) if has_own else 0
 
     def decode(self, outputs: Arrays, segments: Sequence[Segment]) -> list[Labels]:
+        if self.explicit_only:
+            outputs = _named_pairs(outputs)
+        if self.listed is not None:
+            outputs = outputs | {"pair_categories": self.listed.of_pairs(outputs)}
+        elif self.categories:
+            names = np.array(self.categories, object)[outputs["category_logits"].argmax(1)]
+            outputs = outputs | {"pair_categories": names}
         return self.decoder.decode(outputs, segments, self.sentiments)
 
     def annotate(self, record: Record, labels: Labels) -> Record:
@@ -28,3 +71,10 @@ class TripletTask:
 
     def metrics(self, counts: scoring.Counts) -> dict[str, float]:
         return scoring.triplet_metrics(counts)
+
+
+def _named_pairs(outputs: Arrays) -> Arrays:
+    targets, opinions = outputs["pairs"].T
+    is_named = (outputs["targets"][targets, 1] >= 0) & (outputs["opinions"][opinions, 1] >= 0)
+    by_pair = outputs.keys() & {"pairs", "pair_probs", "pair_topics", "category_logits"}
+    return outputs | {name: outputs[name][is_named] for name in by_pair}

@@ -1,16 +1,21 @@
 """The factored network against the paper's equations, written out one span and pair at a time."""
 
 import math
+from contextlib import nullcontext
 
 import pytest
 import torch
 
+from span_aste_allennlp.modules.categories import CategoryLists, CategoryMatcher
 from span_aste_allennlp.modules.encoders import WordEncoder
 from span_aste_allennlp.modules.layers import Classifier, bucket, range_max
 from span_aste_allennlp.modules.pairs import ConcatenatedPairs, RichPairs
 from span_aste_allennlp.modules.pruning import DualChannelPruning, SingleChannelPruning
+from span_aste_allennlp.modules.sarcasm_network import SarcasmNetwork
+from span_aste_allennlp.modules.sentences import Conventions, SentenceModule
 from span_aste_allennlp.modules.spans import EndpointSpans, MaxPooledSpans, MeanPooledSpans
-from span_aste_allennlp.modules.triplet_network import Gold, TripletNetwork
+from span_aste_allennlp.modules.triplet_loss import Gold, triplet_loss
+from span_aste_allennlp.modules.triplet_network import TripletNetwork
 
 DIM = 6
 
@@ -18,6 +23,7 @@ DIM = 6
 class Lookup(WordEncoder):
     def __init__(self):
         super().__init__()
+        self.output_dim = DIM
         self.table = torch.nn.Embedding(100, DIM)
 
     def encode(self, piece_ids, piece_mask):
@@ -103,7 +109,7 @@ def test_scores_and_loss_are_the_papers(length):
     )
     expected = -sum(scores[2 if span == (0, 0) else 0] for span, scores in mentions.items())
     expected -= sum(scores[3 if pair == labelled_pair else 0] for pair, scores in pairs.items())
-    torch.testing.assert_close(network.loss(scores, gold), expected, rtol=1e-5, atol=1e-4)
+    torch.testing.assert_close(triplet_loss(network, scores, gold), expected, rtol=1e-5, atol=1e-4)
 
 
 @pytest.mark.parametrize("spans", [EndpointSpans, MaxPooledSpans, MeanPooledSpans])
@@ -143,3 +149,61 @@ def test_pooled_spans_and_ranges():
     assert torch.equal(range_max(words, rows, first, last), torch.stack([p.amax(0) for p in parts]))
     means = MeanPooledSpans(DIM, width_dim=0)(words, torch.stack([rows, first, last], 1))
     torch.testing.assert_close(means, torch.stack([part.mean(0) for part in parts]))
+
+
+def full_network():
+    network = build(pairs=RichPairs, implicit=True)
+    network.sentence = SentenceModule(DIM, network.spans.output_dim, 3, 0.1)
+    network.conventions, network.categoriser = Conventions(2, DIM), CategoryMatcher(DIM)
+    return network.eval()
+
+
+def test_implicit_pairs_and_topics_are_the_same_in_any_batch():
+    network = full_network()
+    together = network(*inputs(30, 7, 1), conventions=torch.zeros(3, dtype=torch.long))
+    for row, length in enumerate([30, 7, 1]):
+        alone = network(*inputs(length), conventions=torch.zeros(1, dtype=torch.long))
+        assert (-1, -1, -1, -1) in pair_table(alone)
+        torch.testing.assert_close(pair_table(together, row), pair_table(alone))
+        topics = together.outputs()["pair_topics"][together.pair_spans()[:, 0] == row]
+        torch.testing.assert_close(topics, alone.outputs()["pair_topics"], atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("z", [0.1, 0.5, 9.0])
+@pytest.mark.parametrize("pruner", [DualChannelPruning, SingleChannelPruning])
+def test_sizes_worked_out_beforehand_are_the_true_ones(pruner, z):
+    network, lengths = build(pruner=pruner(z), implicit=True), [30, 10, 3, 1]
+    network.pruner.train()
+    counted, known = network(*inputs(*lengths)), network(*inputs(*lengths), lengths=lengths)
+    assert torch.equal(counted.pair_spans(), known.pair_spans())
+
+
+def test_a_training_step_stays_on_its_device_and_reads_no_value_back(monkeypatch):
+    """A meta tensor has no values, and cannot be mixed with a tensor of the CPU."""
+    monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # it has no meta form
+
+    def zeros(*shape, dtype=torch.long):
+        return torch.zeros(shape, dtype=dtype, device="meta")
+
+    network, batch = full_network().train().to("meta"), [t.to("meta") for t in inputs(9, 4)]
+    scores = network(*batch, conventions=zeros(2), lengths=[9, 4])
+    weights, flags = zeros(3, dtype=torch.float), zeros(2, 2, dtype=torch.bool)
+    lists = CategoryLists(zeros(2, 2, DIM, dtype=torch.float), flags, flags)
+    gold = Gold(zeros(3, 4), weights, zeros(3, 6), weights, flags, zeros(3, 6), lists)
+    triplet_loss(network, scores, gold).backward()
+    assert all(weight.grad.is_meta for weight in network.parameters())
+
+    sarcasm = SarcasmNetwork(network.encoder, network.spans, Classifier(32, 8, 1, 0).to("meta"), 8)
+    assert sarcasm.loss(sarcasm.to("meta")(*batch), zeros(3, 4), weights).is_meta
+
+
+def test_an_unlabelled_opinion_may_be_any_span():
+    network = build()
+    mentions, pairs = paper(network, 9)
+    target = next(iter(pairs))[:2]
+    labels = torch.tensor([[0, *target, 1]]), torch.tensor([[0, *target, -1, -1, 2]])
+    gold = Gold(labels[0], torch.ones(1), labels[1], torch.ones(1), torch.tensor([[True, False]]))
+    expected = -sum(p[1] if span == target else p[::2].logsumexp(0) for span, p in mentions.items())
+    expected -= sum(p[0] for pair, p in pairs.items() if pair[:2] != target)
+    expected -= max(p[2] for pair, p in pairs.items() if pair[:2] == target)
+    torch.testing.assert_close(triplet_loss(network, network(*inputs(9)), gold), expected)

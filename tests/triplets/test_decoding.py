@@ -23,7 +23,7 @@ def decode(segment=SEGMENT, **settings):
 
 def test_of_overlapping_triplets_the_likeliest_stays():
     labels = decode()
-    assert labels.triplets == {Triplet(FISH_SOUP, COLD, "bad"): 0.8}
+    assert labels.triplets == {Triplet(FISH_SOUP, COLD, "bad", sentence=(0, 19)): 0.8}
     assert (labels.targets, labels.opinions) == ({FISH_SOUP: 0.9}, {COLD: 0.8})
 
 
@@ -43,6 +43,6 @@ def test_a_window_leaves_an_opinion_in_its_margin_to_its_neighbour():
 
 def test_a_wanted_target_takes_the_opinions_of_the_target_around_it():
     assert about(decode(remove_overlaps=False), [SOUP]).triplets == {
-        Triplet(SOUP, COLD, "bad"): 0.8
+        Triplet(SOUP, COLD, "bad", sentence=(0, 19)): 0.8
     }
     assert about(decode(), [(11, 14)]).triplets == {}

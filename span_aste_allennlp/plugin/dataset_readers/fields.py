@@ -1,6 +1,7 @@
 """Fields for a segment's words and for its labels. Labels are sparse: only the gold is listed."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -8,18 +9,32 @@ from allennlp.data import Field, Vocabulary
 from allennlp.data.fields import SequenceField, SpanField
 from overrides import overrides
 
+from span_aste_allennlp.records import ROLES
+from span_aste_allennlp.text.pieces import Arrays, Pieces
 from span_aste_allennlp.text.segments import Segment
 
 WORDS = "tokens"
 SENTIMENT_LABELS = "sentiment_labels"
 TARGET_KINDS = "target_kind_labels"
+OPINION_KINDS = "opinion_kind_labels"
+CATEGORY_LABELS = "category_labels"
+CONVENTION_LABELS = "convention_labels"
 
 
 class SegmentField(SequenceField):
-    """Reaches the model as words. The encoder turns them into ids, so one setting chooses it."""
+    """A segment's words, which reach the model as the tensors of `PieceSplitter.batch`.
+
+    A model puts its encoder's splitter on its vocabulary, so one setting chooses both.
+    """
 
     def __init__(self, segment: Segment) -> None:
         self.segment = segment
+        self._pieces: Pieces = []
+
+    @overrides
+    def index(self, vocab: Vocabulary):  # type: ignore[no-untyped-def]
+        self._splitter = vocab.splitter
+        self._pieces = self._splitter.split(self.segment.words)
 
     @overrides
     def count_vocab_items(self, counter: dict[str, dict[str, int]]):  # type: ignore[no-untyped-def]
@@ -31,12 +46,12 @@ class SegmentField(SequenceField):
         return {"num_tokens": len(self)}
 
     @overrides(check_signature=False)
-    def as_tensor(self, padding_lengths: dict[str, int]) -> Segment:
-        return self.segment
+    def as_tensor(self, padding_lengths: dict[str, int]) -> Pieces:
+        return self._pieces
 
     @overrides(check_signature=False)
-    def batch_tensors(self, tensor_list: list[Segment]) -> list[Segment]:
-        return tensor_list
+    def batch_tensors(self, tensor_list: list[Pieces]) -> dict[str, torch.Tensor]:
+        return as_tensors(self._splitter.batch(tensor_list))
 
     @overrides
     def sequence_length(self) -> int:
@@ -50,13 +65,14 @@ class SegmentField(SequenceField):
         return len(self.segment.words)
 
 
-class SparseLabelField(Field):
+class SparseLabelField(Field, ABC):
     """A batch of these is `labels`, whose rows start with the instance's index, and `weights`."""
 
     columns: int
 
+    @abstractmethod
     def rows(self) -> list[tuple[tuple[int, ...], float]]:
-        raise NotImplementedError
+        """Each label's `columns` numbers, and its weight."""
 
     @overrides
     def get_padding_lengths(self) -> dict[str, int]:
@@ -101,16 +117,24 @@ class MentionsField(SparseLabelField):
 
 class SpanPair(NamedTuple):
     target: SpanField | None
-    opinion: SpanField
+    opinion: SpanField | None
     sentiment: str
     weight: float = 1.0
+    category: str | None = None
+
+    def words(self) -> tuple[int, ...]:
+        return *_words(self.target), *_words(self.opinion)
 
 
 class SpanPairField(SparseLabelField):
+    """A span that is None is implicit, unless its role is among the `unlabelled`."""
+
     columns = 5
 
-    def __init__(self, pairs: list[SpanPair], sentiments: Sequence[str]) -> None:
-        self.pairs, self.sentiments = pairs, sentiments
+    def __init__(
+        self, pairs: list[SpanPair], sentiments: Sequence[str], unlabelled: Collection[str] = ()
+    ) -> None:
+        self.pairs, self.sentiments, self.unlabelled = pairs, sentiments, unlabelled
         self._classes: list[int] = []
 
     @overrides
@@ -118,9 +142,10 @@ class SpanPairField(SparseLabelField):
         # All declared labels count alike, so they keep their order whatever the data holds.
         for sentiment in self.sentiments:
             counter[SENTIMENT_LABELS][sentiment] += 1
-        counter[TARGET_KINDS]["explicit"] += 1
-        if any(pair.target is None for pair in self.pairs):
-            counter[TARGET_KINDS]["implicit"] += 1
+        for role, kinds in zip(ROLES, (TARGET_KINDS, OPINION_KINDS), strict=True):
+            counter[kinds]["explicit"] += 1
+            if role not in self.unlabelled and any(getattr(p, role) is None for p in self.pairs):
+                counter[kinds]["implicit"] += 1
 
     @overrides
     def index(self, vocab: Vocabulary):  # type: ignore[no-untyped-def]
@@ -130,9 +155,13 @@ class SpanPairField(SparseLabelField):
     @overrides
     def rows(self) -> list[tuple[tuple[int, ...], float]]:
         return [
-            ((*_words(pair.target), *_words(pair.opinion), label), pair.weight)
+            ((*pair.words(), label), pair.weight)
             for pair, label in zip(self.pairs, self._classes, strict=False)
         ]
+
+
+def as_tensors(arrays: Arrays) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
 def _words(span: SpanField | None) -> tuple[int, int]:

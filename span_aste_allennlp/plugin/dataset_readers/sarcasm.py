@@ -40,7 +40,7 @@ class SarcasmReader(SegmentReader):
         self, segment: Segment, record: Record | None = None, key: int = 0
     ) -> Instance:
         instance = self.unlabelled_instance(segment, record, key)
-        if record is not None:
+        if record is not None and "target_words" in record:
             mentions = [
                 Mention(SpanField(first, last, instance["segments"]), TARGET, weight)
                 for first, last, weight in gold_spans(segment.words, set(record["target_words"]))

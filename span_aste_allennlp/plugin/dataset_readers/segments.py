@@ -1,6 +1,7 @@
 """What the readers of both tasks share: which records to read, and how they are split."""
 
 import logging
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -26,11 +27,19 @@ class TrainingFiles(NamedTuple):
     held_out: list[str]
 
 
+class Source(NamedTuple):
+    """Where an instance came from. The segments of one record share a `key`."""
+
+    segment: Segment
+    record: Record | None
+    key: int
+
+
 def as_list(paths: str | list[str] | None) -> list[str]:
     return [] if paths is None else paths if isinstance(paths, list) else [paths]
 
 
-class SegmentReader(DatasetReader):
+class SegmentReader(DatasetReader, ABC):
     """An instance is a segment. Every process reads them all; the data loader deals them out."""
 
     segmenter: Segmenter
@@ -41,16 +50,18 @@ class SegmentReader(DatasetReader):
         refuse_unknown("dataset_reader", unknown)
         super().__init__(max_instances, True, True, serialization_dir)
 
+    @abstractmethod
     def labelled(self, path: str) -> Iterable[Located]:
-        raise NotImplementedError
+        """The checked records of a file."""
 
+    @abstractmethod
     def instances(self, records: Iterable[Record], for_training: bool) -> Iterator[Instance]:
-        raise NotImplementedError
+        """An instance for each segment of each record, with its label fields."""
 
     def unlabelled_instance(self, segment: Segment, record: Record | None, key: int) -> Instance:
-        """`record` is the gold that the metric scores; its segments share one `key`."""
-        fields = {"segments": SegmentField(segment), "sources": MetadataField((key, record))}
-        return Instance(fields)
+        """`record` is the gold that the metric scores."""
+        source = MetadataField(Source(segment, record, key))
+        return Instance({"segments": SegmentField(segment), "sources": source})
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         for_training = isinstance(file_path, TrainingFiles)

@@ -10,6 +10,7 @@ from allennlp.training.metrics import Metric
 from overrides import overrides
 
 from span_aste_allennlp.pipeline.task import Task, score
+from span_aste_allennlp.plugin.dataset_readers.segments import Source
 from span_aste_allennlp.records import Labels, Record
 
 
@@ -27,8 +28,12 @@ class RecordMetric(Metric):
         self.task = task
         self._seen: list[tuple[int, Record, Labels]] = []
 
-    def __call__(self, found: Sequence[Labels], sources: Iterable[tuple[int, Record]]) -> None:
-        self._seen += [(*source, labels) for source, labels in zip(sources, found, strict=True)]
+    def __call__(self, found: Sequence[Labels], sources: Iterable[Source]) -> None:
+        self._seen += [
+            (source.key, source.record, labels)
+            for source, labels in zip(sources, found, strict=True)
+            if source.record is not None
+        ]
 
     @overrides
     def get_metric(self, reset: bool = False) -> dict[str, float]:

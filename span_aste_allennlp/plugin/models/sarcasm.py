@@ -80,8 +80,16 @@ class _TaggerNetwork(torch.nn.Module):
         self.encoder = encoder
         self.tagger = CrfTagger(tags, _EncodedWords(dim), PassThroughEncoder(dim))
 
-    def forward(self, wanted: Tensor | None = None, **inputs: Tensor) -> _Tagged:
-        words = {"vectors": self.encoder(**inputs), "mask": inputs["word_mask"]}
+    def forward(
+        self,
+        piece_ids: Tensor,
+        piece_mask: Tensor,
+        piece_words: Tensor,
+        word_mask: Tensor,
+        **_: object,
+    ) -> _Tagged:
+        vectors = self.encoder(piece_ids, piece_mask, piece_words, word_mask)
+        words = {"vectors": vectors, "mask": word_mask}
         return _Tagged(self.tagger, {"words": words})
 
 

@@ -9,18 +9,41 @@ from allennlp.models import Model
 from overrides import overrides
 
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.modules.categories import CategoryLists, CategoryMatcher
 from span_aste_allennlp.modules.layers import Classifier
-from span_aste_allennlp.modules.triplet_network import Gold, TripletNetwork
-from span_aste_allennlp.plugin.dataset_readers.fields import SENTIMENT_LABELS, TARGET_KINDS
+from span_aste_allennlp.modules.sentences import Conventions, SentenceModule
+from span_aste_allennlp.modules.triplet_loss import Gold, triplet_loss
+from span_aste_allennlp.modules.triplet_network import TripletNetwork
+from span_aste_allennlp.plugin.dataset_readers.fields import (
+    CATEGORY_LABELS,
+    CONVENTION_LABELS,
+    OPINION_KINDS,
+    SENTIMENT_LABELS,
+    TARGET_KINDS,
+)
 from span_aste_allennlp.plugin.encoders import Encoder
 from span_aste_allennlp.plugin.models.segments import SegmentModel
-from span_aste_allennlp.plugin.parts import Decoder, PairScorer, Pruner, SpanRepresentation
+from span_aste_allennlp.plugin.parts import (
+    CategoryHead,
+    Decoder,
+    PairScorer,
+    Pruner,
+    SpanRepresentation,
+)
 from span_aste_allennlp.triplets.task import TripletTask
 
 
 @Model.register("span_aste")
 class SpanAste(SegmentModel):
-    """Xu, Chia and Bing (2021). `hidden_dim` and `dropout` are the mention module's."""
+    """Xu, Chia and Bing (2021).
+
+    `encoder`, `span_representation`, `pruner`, `pair_scorer`, `decoder`: the parts.
+    `category_head`: a part that gives each triplet a category. There is none by default.
+    `explicit_decoder`: takes the place of `decoder` when a user asks for `explicit_only`.
+    `implicit_spans`: learn implicit targets and opinions, if the training data has any.
+    `max_span_width`: in words.
+    `hidden_dim`, `dropout`: the mention module's.
+    """
 
     def __init__(
         self,
@@ -30,6 +53,9 @@ class SpanAste(SegmentModel):
         pruner: Pruner,
         pair_scorer: Lazy[PairScorer],
         decoder: Decoder,
+        category_head: Lazy[CategoryHead] | None = None,
+        explicit_decoder: Decoder | None = None,
+        implicit_spans: bool = True,
         max_span_width: int = 8,
         hidden_dim: int = 150,
         dropout: float = 0.4,
@@ -37,10 +63,17 @@ class SpanAste(SegmentModel):
     ) -> None:
         if max_span_width < 1:
             raise InputError(f"max_span_width is {max_span_width}; it must be 1 or more")
-        names = vocab.get_index_to_token_vocabulary(SENTIMENT_LABELS)
-        sentiments = [names[index] for index in range(len(names))]
+        sentiments, conventions, categories = (
+            _labels(vocab, space)
+            for space in (SENTIMENT_LABELS, CONVENTION_LABELS, CATEGORY_LABELS)
+        )
+        implicit_targets, implicit_opinions = (
+            implicit_spans and "implicit" in _labels(vocab, space)
+            for space in (TARGET_KINDS, OPINION_KINDS)
+        )
+        task = TripletTask(sentiments, decoder, explicit_decoder, conventions)
         super().__init__(vocab, **kwargs)
-        with self.building(TripletTask(sentiments, decoder), encoder) as words:
+        with self.building(task, encoder) as words:
             spans = span_representation.construct(input_dim=words.output_dim)
             self.network = TripletNetwork(
                 words,
@@ -53,11 +86,48 @@ class SpanAste(SegmentModel):
                     classes=1 + len(sentiments),
                 ),
                 max_span_width,
-                implicit_targets="implicit" in vocab.get_token_to_index_vocabulary(TARGET_KINDS),
+                implicit_targets,
             )
+            if implicit_opinions:
+                sizes = (words.output_dim, spans.output_dim, len(sentiments))
+                self.network.sentence = SentenceModule(*sizes, dropout)
+            if conventions:
+                self.network.conventions = Conventions(len(conventions), words.output_dim)
+            if category_head is not None:
+                head = category_head.construct(
+                    word_dim=words.output_dim, categories=len(categories)
+                )
+                self.network.categoriser = head
+                if not isinstance(head, CategoryMatcher):
+                    if not categories:
+                        raise InputError(
+                            "no training triplet has a category; "
+                            "give data with categories, or set model.category_head to null"
+                        )
+                    task.categories = categories
 
     @overrides
     def loss(self, scores: Any, **labels: Any) -> torch.Tensor:
         mentions, pairs = labels["mentions"], labels["span_pairs"]
-        gold = Gold(mentions["labels"], mentions["weights"], pairs["labels"], pairs["weights"])
-        return self.network.loss(scores, gold)
+        categories, lists = labels["categories"], None
+        if self.network.categoriser is not None and "pieces" in categories:
+            pieces = categories["pieces"]
+            lines = self.network.encoder(**pieces)
+            lists = CategoryLists(lines, pieces["word_mask"], categories["offered"])
+        gold = Gold(
+            mentions["labels"],
+            mentions["weights"],
+            pairs["labels"],
+            pairs["weights"],
+            labels["labelled"],
+            categories["labels"],
+            lists,
+        )
+        return triplet_loss(self.network, scores, gold)
+
+
+def _labels(vocab: Vocabulary, namespace: str) -> list[str]:
+    if namespace not in vocab.get_namespaces():
+        return []
+    names = vocab.get_index_to_token_vocabulary(namespace)
+    return [names[index] for index in range(len(names))]

@@ -1,11 +1,14 @@
 """The registered predictor."""
 
+from dataclasses import replace
+
 from allennlp.common import JsonDict
 from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
 from allennlp.predictors import Predictor
 from overrides import overrides
 
+from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.pipeline.labelling import Pipeline
 
@@ -50,12 +53,21 @@ class RecordPredictor(Predictor):
     @overrides
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
         """The whole record that each instance came from."""
+        sources = [instance["sources"].metadata for instance in instances]
         return self.predict_batch_json(
-            [
-                item["sources"].metadata[1] or {"tokens": item["segments"].segment.words}
-                for item in instances
-            ]
+            [record or {"tokens": segment.words} for segment, record, _ in sources]
         )
+
+    @overrides
+    def _json_to_instance(self, json_dict: JsonDict) -> Instance:
+        """An instance is one segment, so the text is not split into sentences here."""
+        segments = replace(self.pipeline.segmenter, split_sentences=False).split(json_dict)
+        if len(segments) != 1:
+            raise InputError(
+                f"an instance holds 1 to {self.pipeline.segmenter.max_words} words; "
+                "use predict_json for any other text"
+            )
+        return self._dataset_reader.text_to_instance(segments[0], record=json_dict)
 
     @overrides
     def dump_line(self, outputs: JsonDict) -> str:
