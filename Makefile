@@ -14,7 +14,7 @@ setup: .venv/installed
 	$(PYTHON) -m venv --clear .venv
 
 .venv/installed: .venv/pyvenv.cfg setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
-	$(INSTALL) .
+	$(INSTALL) '.[train]'
 	touch $@
 
 .venv/installed-dev: .venv/installed

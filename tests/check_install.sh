@@ -14,12 +14,38 @@ tar -C "$checkout" --exclude='./.*' --exclude=./build --exclude=./runs -cf - . |
 cd "$scratch"
 "$python" -m venv environment
 export PATH=$scratch/environment/bin:$PATH
-# Compiling all of torch to bytecode would take longer than the rest of this check.
-pip install --quiet --no-compile --constraint "$checkout/constraints.txt" ./*.whl
-pip check
+install() { pip install --quiet --constraint "$checkout/constraints.txt" "$@"; }
+names_extra() {
+  local extra=$1 status=0
+  shift
+  "$@" 2>refusal || status=$?
+  [[ $status == 2 && $(wc -l <refusal) == 1 ]] && grep -F "pip install \"span_aste_allennlp[$extra]\"" refusal ||
+    { echo "$* should name the $extra extra in one line"; cat refusal; exit 1; }
+}
 
-echo 'The soup was awful.' | span-aste extract - | grep '"sentiment": "negative"'
+install ./*.whl
+megabytes=$(du -sm environment | cut -f1)
+echo "The light install takes $megabytes MB."
+((megabytes * 1048576 < 300000000))
+span-aste --version
 span-aste init project
+"$python" -m span_aste_allennlp.cli init from_checkout
+diff -r project from_checkout
 cd project
+span-aste extract fixtures/reviews/restaurants.csv -o found.jsonl
+grep -q '"sentiment": "negative"' found.jsonl
+span-aste report found.jsonl -o report.html
+span-aste score found.jsonl found.jsonl | grep '"aste_f1": 1'
+span-aste convert found.jsonl found.csv
+names_extra train allennlp train training_configs/quickstart.jsonnet -s run
+names_extra train span-aste extract found.jsonl --model "$checkout/fixtures/released/triplets_1.tar.gz"
+names_extra train span-aste distill teacher found.jsonl -s student
+names_extra export span-aste export model.tar.gz exported
+names_extra serve span-aste serve
+names_extra ray span-aste batch found.jsonl -o results
+
+# Compiling all of torch to bytecode would take longer than the rest of this check.
+install --no-compile 'span_aste_allennlp[train]'
+pip check
 allennlp train training_configs/quickstart.jsonnet -s run -o '{"trainer.num_epochs": 4}'
 echo 'The pizza was delicious.' | span-aste extract - --model run/model.tar.gz | grep '"sentiment": "positive"'

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 from unittest.mock import patch
 
 import pytest
@@ -65,6 +66,30 @@ def call_allennlp(*arguments):
         root.handlers[:], sys.excepthook = handlers, hook
         root.setLevel(level)
     return 0
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def span_aste(capsys, monkeypatch, tmp_path):
+    """Runs the command in this process, from an empty folder."""
+    from span_aste_allennlp.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = 0
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as ending:
+            status = ending.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture

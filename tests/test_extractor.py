@@ -1,10 +1,15 @@
 import json
+import pickle
 import random
 from itertools import islice, repeat
+from unittest.mock import Mock
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
 import pytest
 
-from span_aste_allennlp import InputError
+from span_aste_allennlp import Extractor, InputError
 
 
 def read(path):
@@ -103,3 +108,63 @@ def test_a_long_run_is_read_to_its_end(extractor, known):
 def test_a_text_past_the_limit_is_refused(extractor):
     with pytest.raises(InputError, match="limit is 1,000,000"):
         list(extractor.extract("a" * 1_000_001))
+
+
+@pytest.fixture(scope="module")
+def ready():
+    return Extractor.load()
+
+
+def test_a_table_is_not_read_as_its_column_names(ready):
+    for table in (pd.DataFrame({"text": ["Nice tea."]}), pa.table({"text": ["Nice tea."]})):
+        with pytest.raises(InputError, match=r'frame\["review"\]'):
+            ready.extract(table)
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), np.float32("nan"), pd.NA, pd.NaT])
+def test_a_missing_value_is_an_empty_text(ready, missing):
+    empty = {"text": "", "triplets": [], "targets": [], "opinions": []}
+    column = pd.Series([missing, {"id": 7, "text": missing}], dtype=object)
+    assert list(ready.extract(column)) == [empty, {"id": 7} | empty]
+    assert list(ready.extract(missing)) == [empty]
+
+
+def test_a_number_is_not_a_text(ready):
+    with pytest.raises(InputError, match="found 3"):
+        list(ready.extract([3]))
+
+
+def test_a_users_own_keys_survive(ready):
+    (record,) = ready.extract({"text": "", "targets": [{"q": 3}], "triplets": "three children"})
+    assert (record["input_targets"], record["input_triplets"]) == ([{"q": 3}], "three children")
+
+
+def test_categories_and_explicit_only_reach_the_pipeline():
+    pipeline = Mock(**{"extract.return_value": []})
+    Extractor(pipeline).extract([], categories={"price": ["bill"]}, explicit_only=True)
+    options = pipeline.extract.call_args.args[1]
+    assert (options.categories, options.explicit_only) == ((("price", ("bill",)),), True)
+
+
+@pytest.mark.parametrize("model", ["exported_1", "triplets_1.tar.gz"])
+def test_an_extractor_pickles_and_loads_once_in_any_folder(fixtures, monkeypatch, tmp_path, model):
+    monkeypatch.chdir(fixtures / "released")
+    original, texts = Extractor.load(model), read(fixtures / "released/texts.jsonl")
+    pickled = pickle.dumps(original)
+    monkeypatch.chdir(tmp_path)
+    assert list(pickle.loads(pickled).extract(texts)) == list(original.extract(texts))
+    assert pickle.loads(pickled) is pickle.loads(pickled)
+
+
+@pytest.mark.parametrize("model", ["exported_1", "triplets_1.tar.gz"])
+@pytest.mark.parametrize(("device", "cause"), [("gpu", "unknown device"), ("cuda:99", "CUDA|GPU")])
+def test_an_unusable_device_is_refused(fixtures, model, device, cause):
+    with pytest.raises(InputError, match=cause):
+        Extractor.load(fixtures / "released" / model, device)
+
+
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_cuda_provider_that_does_not_start_is_no_way_back_to_the_cpu(fixtures, monkeypatch):
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CUDAExecutionProvider"])
+    with pytest.raises(InputError, match="could not start on GPU 99"):
+        Extractor.load(fixtures / "released/exported_1", "cuda:99")

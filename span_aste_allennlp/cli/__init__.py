@@ -17,7 +17,8 @@ from span_aste_allennlp.cli import (
     score,
     serve,
 )
-from span_aste_allennlp.jobs.extraction import plain_failures
+from span_aste_allennlp.jobs.failures import plain_failures
+from span_aste_allennlp.version import VERSION
 
 # Each has `register(subparsers)`, and keeps heavy imports inside the function that it runs.
 SUBCOMMANDS = (
@@ -40,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         prog="span-aste",
         description="Find targets, opinions and sentiments in text, and work with labelled files.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for subcommand in SUBCOMMANDS:
         subcommand.register(subparsers)

@@ -3,8 +3,15 @@
 import argparse
 from pathlib import Path
 
-from span_aste_allennlp.cli.shared import Subparsers, add_command, add_model_argument, needing_extra
-from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.cli.shared import (
+    Subparsers,
+    add_command,
+    add_model_arguments,
+    add_resume_argument,
+    fingerprint_of,
+)
+from span_aste_allennlp.errors import InputError, needing_extra
+from span_aste_allennlp.extractor import model_place
 from span_aste_allennlp.formats.texts.options import TextOptions
 from span_aste_allennlp.jobs.extraction import add_extraction_arguments
 from span_aste_allennlp.pipeline.options import ExtractionOptions
@@ -18,7 +25,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "-o", "--output", required=True, type=Path, metavar="DIR", help="a new or empty folder"
     )
-    add_model_argument(parser)
+    add_model_arguments(parser, "cpu, or cuda to give the workers GPUs (default: cpu)")
     parser.add_argument(
         "--address",
         metavar="HOST:PORT",
@@ -36,6 +43,7 @@ def register(subparsers: Subparsers) -> None:
         help="the records in one output file, which is one worker's task (default: 2000)",
     )
     add_extraction_arguments(parser)
+    add_resume_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -44,22 +52,27 @@ def run(args: argparse.Namespace) -> None:
 
     if args.output_format not in (None, "jsonl"):
         raise InputError("batch writes JSON Lines, or Parquet for Parquet; leave --format out")
+    if args.device not in (None, "cpu", "cuda"):
+        raise InputError(
+            f"batch takes the device cpu or cuda, not {args.device!r}; Ray hands out the GPUs, "
+            "and CUDA_VISIBLE_DEVICES limits which"
+        )
     shards = find_shards(args.inputs)
-    is_local_model = args.model and Path(args.model).exists()
-    model = str(Path(args.model).absolute()) if is_local_model else args.model
+    options = ExtractionOptions.from_arguments(args)
+    model = args.model and model_place(args.model)
+    job = fingerprint_of(shards, args, options, part_size=args.part_size)
     local_cores = args.workers and args.workers * args.cores
-    with (
-        needing_extra("ray"),
-        whole_folder(args.output) as (scratch, finished),
-        connected(args.address, local_cores),
-    ):
-        from span_aste_allennlp.scale.job import run_job
-        from span_aste_allennlp.scale.parts import Parts
-        from span_aste_allennlp.scale.worker import Settings
+    with whole_folder(args.output, job, args.resume) as workspace:
+        if workspace is None:
+            return
+        with needing_extra("ray"), connected(args.address, local_cores, args.device == "cuda"):
+            from span_aste_allennlp.scale.job import run_job
+            from span_aste_allennlp.scale.parts import Parts
+            from span_aste_allennlp.scale.worker import Settings
 
-        parts = Parts(scratch, finished, args.part_size, TextOptions.from_arguments(args))
-        settings = Settings(model, args.cores, ExtractionOptions.from_arguments(args))
-        run_job(shards, parts, settings, args.workers)
+            parts = Parts(workspace.files, args.part_size, TextOptions.from_arguments(args))
+            settings = Settings(model, args.cores, options, args.device or "cpu", args.packages)
+            run_job(shards, parts, settings, args.workers, workspace.keep)
 
 
 def _count(value: str) -> int:

@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command
-from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.cli.shared import SAMPLES, Subparsers, add_command, add_package_argument
+from span_aste_allennlp.errors import InputError, needing_extra
 from span_aste_allennlp.formats import read_texts
 from span_aste_allennlp.formats.texts.options import TextOptions
+from span_aste_allennlp.jobs.packages import include_packages
 
 
 def register(subparsers: Subparsers) -> None:
@@ -22,8 +23,9 @@ def register(subparsers: Subparsers) -> None:
         ("--held-out", "test files to keep out of training"),
     ):
         parser.add_argument(flag, help=meaning, **files)  # type: ignore[arg-type]
-    parser.add_argument("--config", default=str(BUNDLED / "training_configs/student.jsonnet"))
+    parser.add_argument("--config", default=str(SAMPLES / "training_configs/student.jsonnet"))
     parser.add_argument("-o", "--overrides", default="", help="changes to the student's config")
+    add_package_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -37,8 +39,9 @@ def run(args: argparse.Namespace) -> None:
         for path in args.texts
         for record, _ in read_texts(path, TextOptions.from_arguments(args))
     ]
-    from span_aste_allennlp.compress.distill import train_student, write_soft_labels
-
+    with needing_extra("train"):
+        from span_aste_allennlp.compress.distill import train_student, write_soft_labels
+    include_packages(args.packages, Path.cwd())
     labels = Path(f"{args.folder.absolute()}.teacher.jsonl")
     sentiments = write_soft_labels(args.teacher, records, labels, args.texts)
     files = [str(labels), *args.labelled]

@@ -4,9 +4,11 @@ import argparse
 from itertools import islice
 from pathlib import Path
 
-from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command, needing_extra
+from span_aste_allennlp.cli.shared import SAMPLES, Subparsers, add_command, add_package_argument
+from span_aste_allennlp.errors import needing_extra
 from span_aste_allennlp.formats import read_texts
 from span_aste_allennlp.formats.texts.options import TextOptions
+from span_aste_allennlp.jobs.packages import include_packages
 
 _SAMPLE_RECORDS = 1000
 
@@ -19,10 +21,11 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument(
         "--sample",
         metavar="FILE",
-        default=BUNDLED / "fixtures/reviews/train.jsonl",
+        default=SAMPLES / "fixtures/reviews/train.jsonl",
         help="texts like yours, to set and check the int8 scales (default: bundled reviews)",
     )
     TextOptions.add_arguments(parser)
+    add_package_argument(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -30,4 +33,5 @@ def run(args: argparse.Namespace) -> None:
     sample = None if args.float else [record for record, _ in entries]
     with needing_extra("export"):
         from span_aste_allennlp.compress.export import export
+    include_packages(args.packages, Path.cwd())
     export(args.archive, args.folder, sample)

@@ -2,13 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 
-from span_aste_allennlp.cli.shared import BUNDLED, Subparsers, add_command
+from span_aste_allennlp.cli.shared import SAMPLES, Subparsers, add_command
 from span_aste_allennlp.errors import InputError
 
-_FOLDERS = ("training_configs", "fixtures")
+# setup.cfg puts the same files in the wheel.
+_PATTERNS = (
+    "training_configs/*.*sonnet",
+    "fixtures/README.md",
+    *(f"fixtures/{name}/*.*" for name in ("reviews", "sarcasm", "formats")),
+)
 
 
 def register(subparsers: Subparsers) -> None:
@@ -17,24 +21,18 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not all((BUNDLED / name).is_dir() for name in _FOLDERS):
+    samples = [sample for pattern in _PATTERNS for sample in sorted(SAMPLES.glob(pattern))]
+    if not samples:
         raise InputError("this installation has no bundled configs; install the package again")
     written = 0
-    for name in _FOLDERS:
-        for content, path in _files(BUNDLED / name, args.folder / name):
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-                written += 1
-            elif path.read_bytes() != content:
-                print(f"kept your {path}; delete it to get the bundled one", file=sys.stderr)
+    for sample in samples:
+        path, content = args.folder / sample.relative_to(SAMPLES), sample.read_bytes()
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            written += 1
+        elif path.read_bytes() != content:
+            print(f"kept your {path}; delete it to get the bundled one", file=sys.stderr)
     print(f"Wrote {written} files. From inside {args.folder}, try:")
+    print("  span-aste extract fixtures/reviews/restaurants.csv -o found.csv")
     print("  allennlp train training_configs/quickstart.jsonnet -s runs/demo")
-
-
-def _files(folder: Path, destination: Path) -> Iterator[tuple[bytes, Path]]:
-    for item in folder.iterdir():
-        if item.is_dir():
-            yield from _files(item, destination / item.name)
-        else:
-            yield item.read_bytes(), destination / item.name

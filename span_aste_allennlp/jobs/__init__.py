@@ -1,1 +1,1 @@
-"""Extraction from one file to another, shared by `span-aste extract` and `allennlp predict`."""
+"""Long jobs from files to files: their progress, their failures, and resuming them."""

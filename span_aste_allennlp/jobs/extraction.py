@@ -1,26 +1,38 @@
 """Extraction from one file to another, shared by `span-aste extract` and `allennlp predict`."""
 
 import argparse
-import os
-import signal
-import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
-from itertools import chain
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
-from typing import NoReturn
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats import Located, read_texts, whole_file
-from span_aste_allennlp.formats.files.source import STANDARD_STREAM, notes
+from span_aste_allennlp.formats import read_texts, whole_file
+from span_aste_allennlp.formats.categories import SHIPPED
+from span_aste_allennlp.formats.files.output import check_output, is_stream
 from span_aste_allennlp.formats.results.writers import RECORD_FORMATS, format_for, write_records
 from span_aste_allennlp.formats.texts.options import TextOptions
+from span_aste_allennlp.jobs.failures import plain_failures as plain_failures
+from span_aste_allennlp.jobs.fingerprint import Fingerprint
+from span_aste_allennlp.jobs.journal import Journal
+from span_aste_allennlp.jobs.progress import counted, note_bad_records, progress_bar, without_notes
+from span_aste_allennlp.jobs.workspace import Workspace
 from span_aste_allennlp.pipeline.options import ExtractionOptions
-from span_aste_allennlp.records import ErrorRecord, Record
+from span_aste_allennlp.records import ErrorRecord, Record, text_of
 
 Extract = Callable[[Iterable[Record]], Iterator[Record]]
+
+# A float model's last digit depends on the batch. So the input is cut into stretches of this many
+# characters, which no batch crosses, and a resumed run meets the batches that an unbroken one does.
+STRETCH_SIZE = 250_000
+_RECORD_SIZE = 20  # so that a run of empty records also ends a stretch
+
+
+@dataclass(frozen=True)
+class Resumable:
+    describe: Callable[[], Fingerprint]  # called only once the input has proved good
+    resume: bool = False
 
 
 def extract_file(
@@ -31,18 +43,23 @@ def extract_file(
     reading: TextOptions | None = None,
     output_format: str | None = None,
     other_inputs: Iterable[str | Path] = (),
+    resumable: Resumable | None = None,
 ) -> None:
-    """Write a record for each one read. `extract` is called once the paths have proved good."""
-    read = partial(read_texts, source, reading)
+    """Write a record for each one read. `extract` is first called once the paths prove good."""
     output_format = output_format or format_for(output, RECORD_FORMATS)
-    with whole_file(output, [source, *other_inputs]) as stream:
-        # Reading costs little beside the model, so a bad last line is found before the work.
-        can_reread = str(source) != STANDARD_STREAM and Path(source).is_file()
-        total = _count_quietly(read()) if can_reread else None
-        records = (record for record, _ in read())
-        first = next(records)
-        with _progress(extract(chain([first], records)), total) as results:
-            write_records(results, stream, output_format)
+    check_output(output, [source, *other_inputs])
+    total = None if is_stream(source) else _checked_count(source, reading)
+    if resumable and total is not None and output is not None and not is_stream(output):
+        workspace = Workspace(output)
+        with workspace.opened(resumable.describe(), resumable.resume):
+            journal = Journal(workspace)
+            with _results(extract, source, reading, total, journal.done) as stretches:
+                journal.finish(stretches, output, output_format)
+        return
+    if resumable and resumable.resume:
+        raise InputError("--resume needs a file to read and a file to write; name both, with -o")
+    with whole_file(output) as stream, _results(extract, source, reading, total) as stretches:
+        write_records(chain.from_iterable(stretches), stream, output_format)
 
 
 def add_extraction_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,81 +81,55 @@ def run_extraction(
     other_inputs: Iterable[str | Path] = (),
 ) -> None:
     """`extract_file` with the options of `add_extraction_arguments`."""
+    options = ExtractionOptions.from_arguments(args)
     extract_file(
-        lambda records: extract(records, ExtractionOptions.from_arguments(args)),
+        lambda records: extract(records, options),
         source,
         output,
         reading=TextOptions.from_arguments(args),
         output_format=args.output_format,
-        other_inputs=other_inputs,
+        other_inputs=[*other_inputs, *category_files(args)],
     )
 
 
-@contextmanager
-def plain_failures() -> Iterator[None]:
-    """End a command with one line for a bad input or a system error, and none for a signal."""
-    try:
-        with _unwinding_on_sigterm():
-            yield
-            sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes standard output again on its way out, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        _exit_for(signal.SIGPIPE)
-    except KeyboardInterrupt:
-        _exit_for(signal.SIGINT)
-    except InputError as error:
-        _fail(str(error), 2)
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+def category_files(args: argparse.Namespace) -> list[str | Path]:
+    given = args.categories
+    return [] if given is None else [SHIPPED.get(given.lower(), given)]
 
 
-def _count_quietly(entries: Iterable[Located]) -> int:
-    """Count on a first reading, whose notes the second would repeat."""
-    was_disabled, notes.disabled = notes.disabled, True
-    try:
-        return sum(1 for _ in entries)
-    finally:
-        notes.disabled = was_disabled
+def _checked_count(source: str | Path, reading: TextOptions | None) -> int:
+    """Reading costs little beside the model, so a bad last line is found before the work."""
+    with without_notes():
+        return sum(1 for _ in read_texts(source, reading))
 
 
 @contextmanager
-def _progress(records: Iterable[Record], total: int | None) -> Iterator[Iterator[Record]]:
-    from tqdm import tqdm
+def _results(
+    extract: Extract,
+    source: str | Path,
+    reading: TextOptions | None,
+    total: int | None,
+    done: int = 0,
+) -> Iterator[Iterator[Iterator[Record]]]:
+    """The results after the first `done`, a stretch at a time."""
+    bad = 0
 
-    failures = 0
-
-    def counted() -> Iterator[Record]:
-        nonlocal failures
-        for record in records:
-            failures += isinstance(record, ErrorRecord)
-            bar.update()
+    def read() -> Iterator[Record]:
+        nonlocal bad
+        for record, _ in read_texts(source, reading):
+            bad += isinstance(record, ErrorRecord)
             yield record
 
-    seconds_apart = 0.2 if sys.stderr.isatty() else 5
-    with tqdm(total=total, unit=" records", delay=1, mininterval=seconds_apart, miniters=1) as bar:
-        yield counted()
-    if failures:
-        notes.warning('%d of %d records were bad; each has an "error" instead', failures, bar.n)
+    records = islice(read(), done, None)
+    with progress_bar(total, "records", done) as bar:
+        yield (counted(extract(_stretch(first, records)), bar) for first in records)
+    note_bad_records(bad, bar.n)
 
 
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """By default the signal ends Python at once, which would leave partial files behind."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, lambda number, _: _exit_for(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
-def _exit_for(signal_number: int) -> NoReturn:
-    raise SystemExit(128 + signal_number) from None
-
-
-def _fail(message: str, status: int) -> NoReturn:
-    print("error:", " ".join(message.splitlines()), file=sys.stderr)
-    raise SystemExit(status) from None
+def _stretch(first: Record, others: Iterator[Record]) -> Iterator[Record]:
+    size = 0
+    for record in chain([first], others):
+        yield record
+        size += _RECORD_SIZE + (0 if isinstance(record, ErrorRecord) else len(text_of(record)))
+        if size >= STRETCH_SIZE:
+            return

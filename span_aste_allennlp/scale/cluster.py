@@ -16,7 +16,9 @@ _OBJECT_STORE_BYTES = 100_000_000  # only the names of files pass through it
 
 
 @contextmanager
-def connected(address: str | None, local_cores: int | None = None) -> Iterator[None]:
+def connected(
+    address: str | None, local_cores: int | None = None, wants_gpus: bool = False
+) -> Iterator[None]:
     """Enter this before anything imports Ray, which reads its environment only once."""
     environment = {
         "RAY_USAGE_STATS_ENABLED": "0",
@@ -36,7 +38,7 @@ def connected(address: str | None, local_cores: int | None = None) -> Iterator[N
         on_sigterm = signal.getsignal(signal.SIGTERM)
         try:
             if address is None:
-                _start(local_cores)
+                _start(local_cores, wants_gpus)
             else:
                 _join(address)
             signal.signal(signal.SIGTERM, on_sigterm)  # Ray's own gives another exit status
@@ -45,7 +47,7 @@ def connected(address: str | None, local_cores: int | None = None) -> Iterator[N
             ray.shutdown()
 
 
-def _start(cores: int | None) -> None:
+def _start(cores: int | None, wants_gpus: bool) -> None:
     import ray
 
     # Even with the dashboard and usage statistics off, Ray's API server asks three cloud metadata
@@ -57,7 +59,7 @@ def _start(cores: int | None) -> None:
         ray.init(
             "local",
             num_cpus=cores,
-            num_gpus=0,
+            num_gpus=None if wants_gpus else 0,
             resources={"TPU": 0},  # describing a TPU is another metadata look-up
             include_dashboard=False,
             object_store_memory=_OBJECT_STORE_BYTES,

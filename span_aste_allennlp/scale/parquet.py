@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located, free_name, parse_each, stop_at_failure
+from span_aste_allennlp.formats.files.output import sync
 from span_aste_allennlp.jobs.extraction import Extract
 from span_aste_allennlp.records import ErrorRecord, Record, text_of
 
@@ -17,10 +18,17 @@ _TEXT_KEYS = ("text", "sentence", "tokens")
 _SPAN = [("text", pa.string()), ("start", pa.int64()), ("end", pa.int64())]
 _CONFIDENCE = ("confidence", pa.float64())
 _MENTIONS = pa.list_(pa.struct([*_SPAN, _CONFIDENCE]))
-_ROLES = [("target", pa.struct(_SPAN)), ("opinion", pa.struct(_SPAN))]
+_TRIPLET = [
+    ("target", pa.struct(_SPAN)),
+    ("opinion", pa.struct(_SPAN)),
+    ("sentiment", pa.string()),
+    ("category", pa.string()),
+    ("sentence", pa.struct(_SPAN[1:])),
+    _CONFIDENCE,
+]
 # Declared, since a part in which nothing is found must have the same schema as the others.
 _RESULT_TYPES = {
-    "triplets": pa.list_(pa.struct([*_ROLES, ("sentiment", pa.string()), _CONFIDENCE])),
+    "triplets": pa.list_(pa.struct(_TRIPLET)),
     "targets": _MENTIONS,
     "opinions": _MENTIONS,
     "target_words": pa.list_(pa.string()),
@@ -48,7 +56,9 @@ def read(path: Path, size: int, text_column: str | None, keep_going: bool) -> It
 
 
 def write(table: pa.Table, path: Path) -> None:
-    pq.write_table(table, path)
+    with path.open("wb") as stream:
+        pq.write_table(table, stream)
+        sync(stream)
 
 
 def extract_part(source: Path, output: Path, extract: Extract, keep_going: bool) -> list[Record]:

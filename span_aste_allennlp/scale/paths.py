@@ -1,12 +1,15 @@
 """Finds the shards, and makes the output folder appear whole or not at all."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.jobs.fingerprint import Fingerprint
+from span_aste_allennlp.jobs.workspace import Workspace
 
+FINISHED = "finished"
 _SHARD_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 
 
@@ -24,20 +27,32 @@ def find_shards(inputs: Iterable[Path]) -> list[Path]:
 
 
 @contextmanager
-def whole_folder(output: Path) -> Iterator[tuple[Path, Path]]:
-    """A folder for scratch files, and one that becomes `output` if all goes well."""
-    target = output.resolve()
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(f"{output} is not an empty folder; choose another, or remove it")
+def whole_folder(output: Path, job: Fingerprint, resume: bool) -> Iterator[Workspace | None]:
+    """A workspace whose `FINISHED` folder becomes `output` if all goes well.
+
+    Gives None for a resumed job that was killed only after its output had appeared.
+    """
+    target, workspace = output.resolve(), Workspace(output)
+    finished = workspace.files / FINISHED
+    is_taken = target.exists() and (not target.is_dir() or any(target.iterdir()))
+    if is_taken and not (resume and workspace.has_job and not finished.exists()):
+        finished_already = ", so there is no job to resume" if resume else ""
+        raise InputError(
+            f"{output} is not an empty folder{finished_already}; choose another, or remove it"
+        )
     if not target.parent.is_dir():
         raise InputError(f"{output}: the folder {output.parent} does not exist; create it first")
-    prefix = f".{target.name[:50]}."
-    # A cluster's workers may go on writing for a moment after a failure.
-    with TemporaryDirectory(".partial", prefix, target.parent, ignore_cleanup_errors=True) as name:
-        finished = Path(name, "finished")
-        finished.mkdir()
-        yield Path(name), finished
-        finished.replace(target)
+    with workspace.opened(job, resume):
+        if is_taken:
+            yield None
+            return
+        if not finished.exists():
+            shutil.rmtree(workspace.files, ignore_errors=True)  # a killed clean-up left any part
+            finished.mkdir(parents=True)
+        yield workspace
+        if target.exists():
+            target.rmdir()  # Windows renames nothing onto a folder, even an empty one
+        finished.rename(target)
 
 
 def _shards_under(folder: Path) -> list[Path]:

@@ -1,6 +1,8 @@
 """What runs in Ray's processes. Failures are returned, since Ray logs whatever is raised."""
 
+import pickle
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.extractor import Extractor
 from span_aste_allennlp.jobs.extraction import Extract
+from span_aste_allennlp.jobs.packages import include_packages
 from span_aste_allennlp.pipeline.options import ExtractionOptions
 from span_aste_allennlp.scale.parts import Parts
 
@@ -21,6 +24,9 @@ class Settings:
     model: str | None
     cores: int = 1
     options: ExtractionOptions = field(default_factory=ExtractionOptions)
+    device: str = "cpu"
+    packages: Sequence[str] = ()
+    working_folder: Path = field(default_factory=Path.cwd)  # the command's, to find packages in
 
 
 def split_shard(parts: Parts, shard: Path, number: int) -> list[str] | Exception:
@@ -38,24 +44,24 @@ class PartExtractor:
         self._settings = settings
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, list[Any]]:
+        """Gives the failure, pickled since a row of Ray's holds only plain values."""
         (name,) = batch["item"]
-        records, bad, failure, is_input_error = 0, 0, "", False
         try:
             if self._parts.count_attempt(name) > MAX_ATTEMPTS:
                 raise OSError(
                     f"{MAX_ATTEMPTS} workers died on {name}; if memory ran out, "
                     "lower --workers or --part-size"
                 )
-            records, bad = self._parts.extract(name, self._extract)
+            self._parts.extract(name, self._extract)
         except Exception as error:
-            failure, is_input_error = str(_without_text(error)), isinstance(error, InputError)
-        row = {"records": records, "bad": bad, "failure": failure, "is_input_error": is_input_error}
-        return {key: [value] for key, value in row.items()}
+            return {"failure": [pickle.dumps(_without_text(error))]}
+        return {"failure": [b""]}
 
     @cached_property
     def _extract(self) -> Extract:
         settings = self._settings
-        extractor = Extractor.load(settings.model)
+        include_packages(settings.packages, settings.working_folder)
+        extractor = Extractor.load(settings.model, settings.device)
         # An exported model would take every core. Ray itself tells torch its share.
         if extractor.pipeline.workers:
             extractor.pipeline.workers = settings.cores if settings.cores > 1 else 0

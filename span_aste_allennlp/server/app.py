@@ -1,10 +1,10 @@
 """The routes."""
 
+import asyncio
 import logging
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -13,9 +13,10 @@ from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.extractor import Extractor
 from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.records import Record
-from span_aste_allennlp.server.batching import Batcher, QueueFull
+from span_aste_allennlp.server.batching import Answer, Batcher, QueueFull
 from span_aste_allennlp.server.messages import MAX_BODY_BYTES, Query, parse_query, read_body
 from span_aste_allennlp.server.page import page, parse_form
+from span_aste_allennlp.version import VERSION
 
 _log = logging.getLogger(__name__)
 _QUERY_BODY = {
@@ -32,10 +33,10 @@ _RESPONSES: dict[int | str, dict[str, Any]] = {
 
 
 def create_app(extractor: Extractor) -> FastAPI:
-    batcher = Batcher(extractor)
+    batcher = Batcher(extractor.pipeline)
     app = FastAPI(
         title="Span-ASTE",
-        version=version("span_aste_allennlp"),
+        version=VERSION,
         # These two pages load their scripts from other sites.
         docs_url=None,
         redoc_url=None,
@@ -52,7 +53,8 @@ def create_app(extractor: Extractor) -> FastAPI:
     async def extract(request: Request) -> Response:
         """Find the targets, opinions and sentiments in each text."""
         with _failures_as_statuses():
-            records = await batcher.extract(parse_query(await read_body(request)))
+            query = parse_query(await read_body(request))
+            records = await _unless_hung_up(request, batcher.submit(query))
             return Response(_encoded(to_json(records)), media_type="application/json")
 
     @app.get("/health")
@@ -67,10 +69,24 @@ def create_app(extractor: Extractor) -> FastAPI:
     @app.post("/", include_in_schema=False)
     async def filled_page(request: Request) -> Response:
         with _failures_as_statuses():
-            (record,) = await batcher.extract(parse_form(await read_body(request)))
-            return page(record)
+            query = parse_form(await read_body(request))
+            (record,) = await _unless_hung_up(request, batcher.submit(query))
+            return page(query, record)
 
     return app
+
+
+async def _unless_hung_up(request: Request, answer: Answer) -> list[Record]:
+    # The body has been read, so the next message says that the client has gone.
+    hung_up: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([answer, hung_up], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise HTTPException(499, "the client hung up")
+        return answer.result()
+    finally:
+        hung_up.cancel()
+        answer.cancel()
 
 
 @contextmanager

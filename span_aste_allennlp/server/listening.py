@@ -1,7 +1,9 @@
 """Runs the app on uvicorn."""
 
 import logging
+import os
 import socket
+from collections.abc import Callable
 
 import uvicorn
 
@@ -13,11 +15,11 @@ _log = logging.getLogger(__name__)
 _STOP_SECONDS = 600  # a client that never reads its answer must not keep the server up for ever
 
 
-def serve(model: str | None, host: str, port: int) -> None:
+def serve(load: Callable[[], Extractor], host: str, port: int) -> None:
     """Serve until SIGINT or SIGTERM, and then finish the requests that were accepted."""
     # Bound first, so that a taken port shows before the wait for the model.
     with _bound(host, port) as listener:
-        extractor = Extractor.load(model)
+        extractor = load()
         list(extractor.extract(["The first call is slow."]))
         config = uvicorn.Config(
             create_app(extractor),
@@ -36,7 +38,8 @@ def _bound(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     # Unless TCP is named, asyncio leaves Nagle's algorithm on, and each answer takes 40 ms more.
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    if os.name == "posix":  # on Windows this would let two servers share the port
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
         listener.bind((host, port))
     except (OSError, OverflowError) as error:

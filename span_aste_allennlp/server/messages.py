@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import ClientDisconnect
 
 from span_aste_allennlp.errors import InputError, located
+from span_aste_allennlp.formats.categories import SHIPPED, read_categories
+from span_aste_allennlp.pipeline.options import ExtractionOptions
 from span_aste_allennlp.records import Record, text_of
 
 MAX_BODY_BYTES = 1_000_000
@@ -26,7 +28,7 @@ class Query(BaseModel):
         strict=True, extra="forbid", json_schema_extra={"examples": [_EXAMPLE]}
     )
 
-    texts: list[str | dict[str, Any]] = Field(
+    texts: list[str | dict[str, Any] | None] = Field(
         description='Texts, or records with a "text", whose other keys pass through',
         fail_fast=True,
     )
@@ -36,13 +38,36 @@ class Query(BaseModel):
     targets: list[str] | None = Field(
         default=None, max_length=1000, description="Find opinions about these phrases only"
     )
+    categories: str | list[str] | None = Field(
+        default=None,
+        description=f'One of {", ".join(SHIPPED)}, or lines such as "price: cost, bill"',
+    )
+    explicit_only: bool = Field(
+        default=False, description="Give only triplets whose target and opinion are both named"
+    )
+
+    @cached_property
+    def options(self) -> ExtractionOptions:
+        categories = self.categories
+        # Any other string would be read as a path on the server.
+        if isinstance(categories, str) and categories.lower() not in SHIPPED:
+            raise InputError(
+                f"categories: give one of {', '.join(SHIPPED)}, or a list of lines such as "
+                '["service: staff, waiter", "price"]'
+            )
+        named = None if categories is None else read_categories(categories)
+        return ExtractionOptions(self.threshold, self.targets, named, self.explicit_only)
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return [item if isinstance(item, dict) else {"text": item} for item in self.texts]
 
     @cached_property
     def size(self) -> int:
         """The work that it asks for, in characters. A record without a text raises."""
         size = _TEXT_OVERHEAD + sum(map(len, self.targets or ()))
-        for index, item in enumerate(self.texts):
-            record: Record = {"text": item} if isinstance(item, str) else item
+        size += sum(len(str(category)) for category in self.options.categories or ())
+        for index, record in enumerate(self.records):
             with located(f"texts.{index}"):
                 size += _TEXT_OVERHEAD + len(text_of(record))
         return size

@@ -1,11 +1,14 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
+from span_aste_allennlp import extractor as interface
 from span_aste_allennlp.extractor import Extractor
 from span_aste_allennlp.jobs.extraction import extract_file
 from span_aste_allennlp.records import ErrorRecord
@@ -13,7 +16,8 @@ from span_aste_allennlp.records import ErrorRecord
 # Copies standard input to the file named, and says when the first record is under way.
 JOB = """
 import signal, sys
-from span_aste_allennlp.jobs.extraction import extract_file, plain_failures
+from span_aste_allennlp.jobs.extraction import extract_file
+from span_aste_allennlp.jobs.failures import plain_failures
 
 def extract(records):
     print("started", file=sys.stderr, flush=True)
@@ -27,18 +31,19 @@ ROOT = Path(__file__).parents[2]
 
 
 class Echo:
-    """Finds nothing, and reports the options that it was given."""
+    """Finds nothing, and keeps the options that it was given."""
 
-    def extract(self, records, **options):
+    def extract(self, records, options=None):
+        Echo.options = options
         for record in records:
-            yield record if isinstance(record, ErrorRecord) else record | {"triplets": []} | options
+            yield record if isinstance(record, ErrorRecord) else record | {"triplets": []}
 
 
 @pytest.fixture
 def loads(monkeypatch):
-    models = []
-    monkeypatch.setattr(Extractor, "load", lambda model: models.append(model) or Echo())
-    return models
+    calls = []
+    monkeypatch.setattr(Extractor, "load", lambda *given: calls.append(given) or Extractor(Echo()))
+    return calls
 
 
 def start_job(output):
@@ -48,13 +53,14 @@ def start_job(output):
 
 def test_options_reach_the_extractor(span_aste, loads):
     Path("in.csv").write_text("id,said\n1,Tasty\n")
-    options = ["--threshold", "0.7", "--target", "tea", "--target", "the mug"]
-    outcome = span_aste("extract", "in.csv", "--model", "m", "--text-column", "said", *options)
-    assert json.loads(outcome.out) == {"id": "1", "text": "Tasty", "triplets": []} | {
-        "threshold": 0.7,
-        "targets": ["tea", "the mug"],
-    }
-    assert loads == ["m"]
+    Path("mine.txt").write_text("drink: tea\n")
+    Path("m").touch()
+    options = "--model m --device cuda:1 --text-column said --threshold 0.7 --categories mine.txt"
+    more = ["--target", "tea", "--target", "the mug", "--explicit-only"]
+    outcome = span_aste("extract", "in.csv", *options.split(), *more)
+    assert json.loads(outcome.out) == {"id": "1", "text": "Tasty", "triplets": []}
+    assert astuple(Echo.options) == (0.7, ["tea", "the mug"], (("drink", ("tea",)),), True)
+    assert loads == [("m", "cuda:1")]
 
 
 @pytest.mark.parametrize(
@@ -64,6 +70,10 @@ def test_options_reach_the_extractor(span_aste, loads):
         (["bad.jsonl"], "bad.jsonl, line 2: not valid JSON"),
         (["good.txt", "-o", "./good.txt"], "both an input and the output"),
         (["good.txt", "--model", "bad.jsonl", "-o", "bad.jsonl"], "both an input and the output"),
+        (["bad.jsonl", "--categories", "good.txt", "-o", "good.txt"], "both an input and the"),
+        (["good.txt", "--model", "absent"], "absent: no such file or folder"),
+        (["good.txt", "--resume"], "--resume needs a file to read and a file to write"),
+        (["-", "-o", "out.jsonl", "--resume"], "--resume needs a file to read"),
         (["good.txt", "-o", "out.xlsx"], ".xlsx files cannot be written"),
         (["good.txt", "--threshold", "70"], "from 0 to 1"),
     ],
@@ -125,3 +135,26 @@ def test_a_closed_pipe_ends_quietly():
 def test_start_up_imports_no_framework():
     check = "import sys, span_aste_allennlp.cli; assert not {'torch', 'allennlp'} & {*sys.modules}"
     subprocess.run([sys.executable, "-c", check], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize("is_ready_model", [False, True])
+def test_no_file_of_the_model_is_replaced(span_aste, fixtures, monkeypatch, is_ready_model):
+    model = Path(shutil.copytree(fixtures / "released/exported_1", "model"))
+    before = {path: path.read_bytes() for path in model.iterdir()}
+    if is_ready_model:
+        monkeypatch.setattr(interface, "READY_MODEL", model)
+    choice = [] if is_ready_model else ["--model", model]
+    Path("link").symlink_to(model / "model.onnx")
+    for output in [*before, "link"]:
+        outcome = span_aste("extract", fixtures / "reviews/new.jsonl", "-o", output, *choice)
+        assert (outcome.status, "both an input and the output" in outcome.err) == (2, True)
+    assert {path: path.read_bytes() for path in model.iterdir()} == before
+
+
+@pytest.mark.parametrize("command", [["extract"], ["baseline", "outside"]])
+@pytest.mark.parametrize("value", [[{"name": "Q3 sales"}], ["mine"], "mine", 3])
+def test_a_users_own_keys_survive(span_aste, command, value):
+    own = {"targets": value, "opinions": value, "triplets": value}
+    Path("in.jsonl").write_text(json.dumps({"text": "The soup was cold."} | own))
+    record = json.loads(span_aste(*command, "in.jsonl").out)
+    assert {key: record[f"input_{key}"] for key in own} == own

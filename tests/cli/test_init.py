@@ -12,6 +12,8 @@ def test_init_copies_and_keeps_changed_files(span_aste):
     assert f"kept your {config}" in span_aste("init", "new/project").err
     assert config.read_text() == "mine"
     assert sample.read_bytes() == (ROOT / "fixtures/reviews/train.jsonl").read_bytes()
+    written = {path.name for path in Path("new/project/fixtures").iterdir()}
+    assert written == {"README.md", "reviews", "sarcasm", "formats"}
 
 
 def test_a_system_error_is_one_line(span_aste):

@@ -32,7 +32,12 @@ def roughly(value):
 
 def read_part(path):
     if path.suffix == ".parquet":
-        return pq.read_table(path).to_pylist()
+        rows = pq.read_table(path).to_pylist()
+        for triplet in (triplet for row in rows for triplet in row["triplets"]):
+            for key in ("category", "sentence"):  # Parquet has null where JSON has no key
+                if triplet[key] is None:
+                    del triplet[key]
+        return rows
     return list(map(json.loads, path.read_text().splitlines()))
 
 
@@ -68,7 +73,7 @@ def test_two_workers_give_one_processs_records_in_order_though_one_is_killed(
     options = ["--model", archive, "--workers", "2", "--part-size", "200"]
     job = psutil.Popen([*BATCH, shards, "-o", output, *options], stderr=subprocess.PIPE, text=True)
     try:
-        while job.poll() is None and not list(tmp_path.glob(".out.*/finished/*")):
+        while job.poll() is None and not list(tmp_path.glob(".out.*/files/finished/*")):
             sleep(0.05)
         assert job.poll() is None, job.stderr.read()
         victim = worker_with_a_part(job)

@@ -1,9 +1,11 @@
 import asyncio
 import json
 import re
+from unittest.mock import AsyncMock
 
 import pytest
 
+from span_aste_allennlp.pipeline.labelling import Pipeline
 from span_aste_allennlp.server import batching, messages
 
 pytestmark = pytest.mark.anyio
@@ -95,6 +97,10 @@ async def test_a_full_queue_gives_503_and_then_recovers(ask, busy, client):
         (b'{"texts": ["secret"], "treshold": 1}', "treshold: "),
         (b'{"texts": ["secret"], "\\ud83d": 1}', "send JSON"),
         (b'{"texts": ["secret"], "targets": [""]}', "has 0 words"),
+        (b'{"texts": ["secret"], "categories": "setup.cfg"}', "categories: give one of hotels"),
+        (b'{"texts": ["secret"], "categories": ["a", "A"]}', "listed twice"),
+        (b'{"texts": ["secret"], "categories": []}', "names no category"),
+        (b'{"texts": ["secret"], "explicit_only": "no"}', "explicit_only: "),
     ],
 )
 async def test_a_malformed_body_gives_422(client, ask, caplog, body, cause):
@@ -147,3 +153,62 @@ async def test_the_page_highlights_a_text_and_keeps_it_text(client):
     assert "default-src 'none'" in response.headers["content-security-policy"]
     for form in ({"text": "a" * 10_001}, {"other": "a"}):
         assert (await client.post("/", data=form)).status_code == 422
+
+
+async def test_a_users_own_keys_survive_and_null_is_an_empty_text(ask):
+    own = {"targets": [{"q": 3}], "opinions": "many", "triplets": 3}
+    record, empty = (await ask({"text": "Soup is cold"} | own, None)).json()
+    assert {key: record[f"input_{key}"] for key in own} == own
+    assert (empty["text"], empty["triplets"]) == ("", [])
+
+
+async def test_requests_with_other_options_get_their_own_call(ask, busy, client, monkeypatch):
+    calls, extract = [], Pipeline.extract
+
+    def noting(pipeline, records, options):
+        records = list(records)
+        names = [category.name for category in options.categories or ()]
+        calls.append((len(records), names, options.explicit_only))
+        return extract(pipeline, records)
+
+    monkeypatch.setattr(Pipeline, "extract", noting)
+    tea, soup = {"categories": ["tea: green"]}, {"categories": ["soup"]}
+    async with busy():
+        sent = [ask("hot", **option) for option in (tea, tea, soup, {"explicit_only": True}, {})]
+    await asyncio.gather(*sent)
+    assert calls[1:] == [(2, ["tea"], False), (1, ["soup"], False), (1, [], True), (1, [], False)]
+    form = {"text": "hot", "categories": "restaurants", "explicit_only": "on"}
+    page = (await client.post("/", data=form)).text
+    assert ("food" in calls[-1][1], calls[-1][2]) == (True, True)
+    assert "<option selected>restaurants" in page
+    assert '"explicit_only" checked' in page
+
+
+async def ask_and_hang_up(app, texts, patience=None):
+    messages = [{"type": "http.request", "body": json.dumps({"texts": texts}).encode()}]
+
+    async def receive():
+        if messages:
+            return messages.pop()
+        if patience:
+            await asyncio.to_thread(patience.wait, 30)
+        return {"type": "http.disconnect"}
+
+    scope = {"type": "http", "method": "POST", "path": "/extract", "query_string": b""}
+    await app(scope | {"headers": []}, receive, AsyncMock())
+
+
+async def test_clients_that_hang_up_leave_neither_work_nor_a_full_queue(app, ask, busy, model):
+    async with busy():
+        for _ in range(60):  # 50 would fill the queue
+            await ask_and_hang_up(app, ["a".ljust(batching.BATCH_SIZE - 40)])
+        patient = ask("soup is hot")
+    assert pairs(await patient) == [[("soup", "hot")]]
+    assert model.batches == [1, 1]
+
+
+async def test_a_long_request_stops_when_its_client_hangs_up(app, ask, model):
+    await ask_and_hang_up(app, ["WAIT", *["soup is hot"] * 30_000], patience=model.stopped)
+    model.released.set()
+    assert pairs(await ask("soup is hot" + " " * 5000)) == [[("soup", "hot")]]
+    assert sum(model.batches) < 10_000

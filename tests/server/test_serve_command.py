@@ -77,4 +77,4 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch, capsys):
     monkeypatch.delitem(sys.modules, "span_aste_allennlp.server.listening", raising=False)
     with pytest.raises(SystemExit, match="2"):
         main(["serve"])
-    assert "pip install '.[serve]'" in capsys.readouterr().err
+    assert 'pip install "span_aste_allennlp[serve]"' in capsys.readouterr().err
