@@ -113,7 +113,7 @@ def labels_of(record: Record, sentiments: Sequence[str] = SENTIMENTS) -> Labels:
     text = text_of(record)
     if "triplets" not in record:
         raise InputError('the record has no "triplets"; write "triplets": [] if it has none')
-    labels = Labels(unlabelled=_unlabelled_roles(record))
+    labels = Labels(unlabelled=unlabelled_roles(record))
     for key, spans in (("targets", labels.targets), ("opinions", labels.opinions)):
         for item in _objects(record, key):
             spans[span_of(item, text)] = _confidence(item)
@@ -130,6 +130,10 @@ def labels_of(record: Record, sentiments: Sequence[str] = SENTIMENTS) -> Labels:
     return labels
 
 
+def unlabelled_roles(record: Record) -> set[str]:
+    return set(record["unlabelled"]) if _is_roles(record.get("unlabelled")) else set()
+
+
 def has_sentiment(item: dict[str, Any], sentiments: Sequence[str] = SENTIMENTS) -> bool:
     """A target with no opinion, and no one sentiment either, is a mention and no triplet."""
     sentiment = item["sentiment"]
@@ -144,7 +148,7 @@ def triplet_of(item: dict[str, Any], text: str) -> Triplet:
         target,
         opinion,
         item["sentiment"],
-        category if isinstance(category, str) else None,
+        category if isinstance(category, str) and category.strip() else None,
         span_of(sentence, text) if isinstance(sentence, dict) else None,
     )
 
@@ -220,10 +224,6 @@ def _reading_order(triplet: Triplet) -> tuple[Span, Span]:
 
 def _is_roles(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(role in ROLES for role in value)
-
-
-def _unlabelled_roles(record: Record) -> set[str]:
-    return set(record["unlabelled"]) if _is_roles(record.get("unlabelled")) else set()
 
 
 def _is_string_list(value: object) -> bool:

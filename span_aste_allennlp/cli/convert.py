@@ -8,6 +8,7 @@ from span_aste_allennlp.formats import Located, read_labelled, whole_file
 from span_aste_allennlp.formats.files.source import notes
 from span_aste_allennlp.formats.labelled import doccano, label_studio
 from span_aste_allennlp.formats.results.writers import LABELLED_FORMATS, format_for, write_labelled
+from span_aste_allennlp.triplets.listed import listed_items, listed_triplets
 
 
 def register(subparsers: Subparsers) -> None:
@@ -29,6 +30,12 @@ def register(subparsers: Subparsers) -> None:
         choices=doccano.OFFSET_UNITS,
         help="what a doccano export's offsets count (default: the unit that fits the words)",
     )
+    parser.add_argument(
+        "--all-reviewed",
+        action="store_true",
+        help="take as gold doccano's empty or unchanged documents, and Label Studio's unopened "
+        "copies of predictions",
+    )
     add_sentiments_argument(parser)
 
 
@@ -36,28 +43,43 @@ def run(args: argparse.Namespace) -> None:
     output_format = args.format or format_for(args.output, LABELLED_FORMATS)
     is_for_review = output_format == "label-studio"
     entries = read_labelled(
-        args.input, args.sentiments, skip_errors=is_for_review, doccano_offsets=args.doccano_offsets
+        args.input,
+        args.sentiments,
+        skip_errors=is_for_review,
+        doccano_offsets=args.doccano_offsets,
+        all_reviewed=args.all_reviewed,
     )
     if args.triplets_only:
         entries = map(_triplets_only, entries)
+    sentiments, categories = dict.fromkeys(args.sentiments), set[str]()
+
+    def with_names_noted(entry: Located) -> Located:
+        for triplet in listed_triplets(entry.record):
+            sentiments.setdefault(triplet.sentiment)
+            if triplet.category:
+                categories.add(triplet.category)
+        return entry
+
     with whole_file(args.output, [args.input]) as stream:
-        write_labelled(entries, stream, output_format)
         if is_for_review:
-            _write_config(args)
+            write_labelled(map(with_names_noted, entries), stream, output_format)
+            _write_config(args, label_studio.config(sentiments, sorted(categories)))
+        else:
+            write_labelled(entries, stream, output_format)
 
 
-def _write_config(args: argparse.Namespace) -> None:
+def _write_config(args: argparse.Namespace, config: str) -> None:
     """Label Studio's labelling config goes beside its tasks."""
     if Path(args.output).suffix.lower() != ".json":
         notes.warning("no labelling config is written unless the output is a .json file")
         return
     path = Path(args.output).with_suffix(".config.xml")
     with whole_file(path, [args.input]) as stream:
-        stream.write(label_studio.config(args.sentiments))
+        stream.write(config)
     notes.info("Import %s into a project whose labelling interface is %s", args.output, path)
 
 
 def _triplets_only(entry: Located) -> Located:
     record = {k: value for k, value in entry.record.items() if k not in ("targets", "opinions")}
-    record["triplets"] = [item for item in record["triplets"] if item["opinion"] is not None]
+    record["triplets"] = listed_items(record)
     return Located(record, entry.where)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
 from pathlib import Path
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import Located, read_labelled
 from span_aste_allennlp.formats.labelled import sarcasm
+from span_aste_allennlp.formats.labelled.job import Unreviewed
 from span_aste_allennlp.records import Record, labels_of
 from span_aste_allennlp.sarcasm.scoring import count_answer, sarcasm_metrics
 from span_aste_allennlp.triplets.scoring import Counts, count_triplets, triplet_metrics
@@ -32,8 +32,8 @@ def score_files(
 def paired_triplets(
     gold: str | Path, predicted: str | Path, sentiments: Sequence[str]
 ) -> Iterator[tuple[Record, Record]]:
-    files = (read_labelled(path, sentiments) for path in (gold, predicted))
-    return _in_order(next(files), next(files), gold, predicted)
+    wanted = read_labelled(gold, sentiments, keep_unreviewed=True)
+    return _in_order(wanted, read_labelled(predicted, sentiments), gold, predicted)
 
 
 def _paired_answers(gold: str | Path, predicted: str | Path) -> Iterator[tuple[Record, Record]]:
@@ -57,13 +57,22 @@ def _paired_answers(gold: str | Path, predicted: str | Path) -> Iterator[tuple[R
 def _in_order(
     wanted: Iterable[Located], found: Iterable[Located], gold: str | Path, predicted: str | Path
 ) -> Iterator[tuple[Record, Record]]:
-    for first, second in zip_longest(wanted, found):
-        if first is None or second is None:
-            extra, shorter = (first, predicted) if first else (second, gold)
-            raise InputError(f"{extra.where}: {shorter} ends before this record; {_REMEDY}")
+    predictions = iter(found)
+    second = next(predictions, None)
+    for first in wanted:
+        if isinstance(first.record, Unreviewed):
+            # It has a prediction if the export was extracted from, and none if it was converted.
+            if second and second.record.get("text") == first.record["text"]:
+                second = next(predictions, None)
+            continue
+        if second is None:
+            raise InputError(f"{first.where}: {predicted} ends before this record; {_REMEDY}")
         if second.record.get("text") != first.record["text"]:
             raise InputError(
                 f"{second.where}: the text {second.record.get('text')!r:.80} differs from "
                 f"{first.record['text']!r:.80} at {first.where}; {_REMEDY}"
             )
         yield first.record, second.record
+        second = next(predictions, None)
+    if second:
+        raise InputError(f"{second.where}: {gold} ends before this record; {_REMEDY}")

@@ -27,26 +27,26 @@ def loose_pairs(
     """
     groups: dict[Hashable, dict[tuple[bool, bool], _Unmatched]] = defaultdict(dict)
     for triplet in sorted(set(predicted), key=_explicit_first):
-        groups[kind(triplet)].setdefault(_implicit(triplet), _Unmatched()).add(triplet)
+        groups[kind(triplet)].setdefault(implicit_roles(triplet), _Unmatched()).add(triplet)
     pairs = {}
     for wanted in sorted(set(gold), key=_explicit_first):
         group = groups[kind(wanted)]
         # An equal prediction goes before all others, so that right answers always score 1.
-        found = wanted if wanted in group.get(_implicit(wanted), ()) else None
+        found = wanted if wanted in group.get(implicit_roles(wanted), ()) else None
         found = found or next((t for pool in group.values() for t in pool.near(wanted)), None)
         if found:
-            group[_implicit(found)].remove(found)
+            group[implicit_roles(found)].remove(found)
             pairs[wanted] = found
     return pairs
 
 
-def _implicit(triplet: Triplet) -> tuple[bool, bool]:
+def implicit_roles(triplet: Triplet) -> tuple[bool, bool]:
     return triplet.opinion is None, triplet.target is None
 
 
 def _explicit_first(triplet: Triplet) -> tuple[object, ...]:
     where = evidence(triplet), triplet.target or ()
-    return _implicit(triplet), where, triplet.sentiment, triplet.category or ""
+    return implicit_roles(triplet), where, triplet.sentiment, triplet.category or ""
 
 
 class _Shelf:

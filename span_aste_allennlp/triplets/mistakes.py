@@ -1,17 +1,28 @@
 """Sorts the differences between gold and predicted triplets into kinds."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import NamedTuple
 
-from span_aste_allennlp.records import Triplet, overlap
+from span_aste_allennlp.records import Triplet
+from span_aste_allennlp.triplets.matching import implicit_roles, loose_pairs
 
 KINDS = {
     "missed": "A gold triplet with no prediction near it.",
     "spurious": "A prediction with no gold triplet near it.",
     "boundary": "The target and the opinion overlap the gold ones, but start or end elsewhere.",
     "sentiment": "The right target and opinion, with the wrong sentiment.",
+    "category": "The right target, opinion and sentiment, in the wrong category.",
+    "implicit": "The point was heard, but one side names words that the other leaves implicit.",
 }
+# In the order in which they are tried: a kind, and what two overlapping triplets share in it.
+_STEPS: tuple[tuple[str | None, Callable[[Triplet], Hashable]], ...] = (
+    (None, lambda triplet: triplet[:4]),
+    ("category", lambda triplet: triplet[:3]),
+    ("sentiment", lambda triplet: triplet[:2]),
+    ("boundary", lambda triplet: (implicit_roles(triplet), triplet.sentiment)),
+    ("boundary", implicit_roles),
+    ("implicit", lambda triplet: triplet.sentiment),
+)
 
 
 class Mistake(NamedTuple):
@@ -20,33 +31,22 @@ class Mistake(NamedTuple):
     predicted: Triplet | None
 
 
-def mistakes_in(gold: Iterable[Triplet], predicted: Iterable[Triplet]) -> Iterator[Mistake]:
-    """Each triplet without an exact match is in one mistake."""
-    all_gold, all_predicted = dict.fromkeys(gold), dict.fromkeys(predicted)
-    wanted = {triplet: None for triplet in all_gold if triplet not in all_predicted}
-    found = {triplet: None for triplet in all_predicted if triplet not in all_gold}
-    # Looking up by position keeps a long text linear.
-    at_position = defaultdict(list)
-    for triplet in found:
-        for position in range(*triplet.opinion):
-            at_position[position].append(triplet)
-    for kind, fits in (("sentiment", _has_same_spans), ("boundary", _overlaps)):
-        for triplet in list(wanted):
-            near = (other for i in range(*triplet.opinion) for other in at_position[i])
-            if matches := [other for other in near if other in found and fits(triplet, other)]:
-                match = next((m for m in matches if m.sentiment == triplet.sentiment), matches[0])
-                del wanted[triplet], found[match]
-                yield Mistake(kind, triplet, match)
+def mistakes_in(
+    gold: Collection[Triplet],
+    predicted: Collection[Triplet],
+    unlabelled: Collection[str] = (),
+    *,
+    categories: bool = False,
+) -> Iterator[Mistake]:
+    """Each triplet without an exact match is in one mistake. Unlabelled roles are not compared."""
+    ignored = dict.fromkeys([*unlabelled, *([] if categories else ["category"])])
+    wanted, found = (
+        dict.fromkeys(triplet._replace(**ignored) for triplet in side) for side in (gold, predicted)
+    )
+    for kind, shared in _STEPS:
+        for first, second in loose_pairs(wanted, found, shared).items():
+            del wanted[first], found[second]
+            if kind:
+                yield Mistake(kind, first, second)
     yield from (Mistake("missed", triplet, None) for triplet in wanted)
     yield from (Mistake("spurious", None, triplet) for triplet in found)
-
-
-def _has_same_spans(first: Triplet, second: Triplet) -> bool:
-    return first[:2] == second[:2]
-
-
-def _overlaps(first: Triplet, second: Triplet) -> bool:
-    """Whether the targets overlap, given that the opinions do."""
-    if first.target is None or second.target is None:
-        return first.target == second.target
-    return overlap(first.target, second.target)

@@ -7,7 +7,7 @@ from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located, expecting
 from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import (
-    explicit_target,
+    explicit_spans,
     record_from_words,
     record_to_words,
     short_sentiment,
@@ -45,8 +45,9 @@ def _parse(item: Record) -> Record:
         return others | record_from_words(item["words"], triplets)
 
 
-def render(record: Record) -> dict[str, Any]:
+def render(record: Record, _number: int) -> dict[str, Any]:
     tokens, triplets = record_to_words(record, "BARTABSA")
+    spans = [explicit_spans(triplet, "BARTABSA") for triplet in triplets]
 
     def term(index: int, span: Span) -> dict[str, Any]:
         return {"index": index, "from": span[0], "to": span[1], "term": tokens[span[0] : span[1]]}
@@ -55,9 +56,8 @@ def render(record: Record) -> dict[str, Any]:
         "raw_words": " ".join(tokens),
         "words": tokens,
         "aspects": [
-            term(index, explicit_target(triplet, "BARTABSA"))
-            | {"polarity": short_sentiment(triplet.sentiment)}
+            term(index, spans[index][0]) | {"polarity": short_sentiment(triplet.sentiment)}
             for index, triplet in enumerate(triplets)
         ],
-        "opinions": [term(index, triplet.opinion) for index, triplet in enumerate(triplets)],
+        "opinions": [term(index, opinion) for index, (_, opinion) in enumerate(spans)],
     }

@@ -1,28 +1,34 @@
 """doccano's JSON Lines export of a sequence labelling project that uses relations."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 import regex
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.formats.files.entries import Located, expecting, parse_each
-from span_aste_allennlp.formats.files.source import notes
-from span_aste_allennlp.formats.labelled.job import Items, Job
+from span_aste_allennlp.formats.files.entries import Located, expecting
+from span_aste_allennlp.formats.labelled.job import Items, Job, Unreviewed
 from span_aste_allennlp.formats.labelled.relations import (
     Region,
     Relation,
-    labels_from_relations,
+    is_our_label,
+    labels_object,
     own_keys,
-    role_named,
+    triplets_from_relations,
 )
-from span_aste_allennlp.records import Record, Span, span_of, text_of
+from span_aste_allennlp.records import Record, Span, Triplet, span_of, text_of
+from span_aste_allennlp.triplets.listed import listed_triplets
 
 _SHAPE = (
     'a doccano line has "text", "entities" with "id", "label", "start_offset" and "end_offset", '
     'and "relations" with "from_id", "to_id" and "type"'
 )
+_REMEDY = (
+    "since doccano does not say whether anyone reviewed it; if you exported only approved "
+    "documents, run span-aste convert with --all-reviewed"
+)
+_EMPTY = f"a document with no labels was left out, {_REMEDY}"
+_UNCHANGED = f"a document that holds only the model's predictions was left out, {_REMEDY}"
 _MID_WORD = regex.compile(r"(?<=[\p{L}\p{N}])[\p{L}\p{N}]")
 
 
@@ -43,52 +49,65 @@ def recognises(item: Record) -> bool:
     return all(isinstance(item.get(key), list) for key in ("entities", "relations"))
 
 
-def has_our_labels(item: Record) -> bool:
-    return recognises(item) and any(
-        isinstance(entity, dict) and role_named(entity.get("label")) for entity in item["entities"]
-    )
+def is_export(items: Sequence[Record]) -> bool:
+    """Whether a file's first items come from labelling triplets, and not some other entities."""
+    documents = [item for item in items if recognises(item)]
+    entities = [entity for item in documents for entity in item["entities"]]
+    if not entities:
+        return any("Comments" in item for item in documents)
+    return any(isinstance(item, dict) and is_our_label(item.get("label")) for item in entities)
+
+
+def lacks_relations(item: Record) -> bool:
+    """Whether imported predictions came back from a project that has no relations."""
+    # doccano writes its keys after the imported ones, and extraction writes its own last.
+    keys = [key for key in item if key in ("triplets", "label", "Comments")]
+    return keys == ["triplets", "label", "Comments"]
 
 
 def read(lines: Items, job: Job) -> Iterator[Located]:
-    name, unit = job.name, job.doccano_offsets
-    inferred: Counter[str] = Counter()
     seen: dict[tuple[str, str], Record] = {}
-    empty = 0
 
     def parse(line: Record) -> Record:
-        nonlocal empty
         text = text_of(line)
+        record = {key: line[key] for key in own_keys(line) if key not in ("entities", "relations")}
         with expecting(_SHAPE):
             entities = line["entities"]
             offsets = [(entity["start_offset"], entity["end_offset"]) for entity in entities]
-            spans = _spans(text, offsets, unit or _unit_of(text, offsets, inferred))
+            spans = _spans(text, offsets, job.doccano_offsets or _unit_of(text, offsets, job))
             regions = {e["id"]: Region(s, e["label"]) for e, s in zip(entities, spans, strict=True)}
             relations = [
                 Relation((item["from_id"], item["to_id"]), [item["type"]])
                 for item in line["relations"]
             ]
-            labels = labels_from_relations(text, regions, relations)
+            triplets = triplets_from_relations(text, regions, relations)
+            if not job.all_reviewed and (not entities or _is_prediction(line, triplets)):
+                return Unreviewed(record, _UNCHANGED if entities else _EMPTY)
+        labels = labels_object(text, regions.values(), triplets)
         if "id" in line and seen.setdefault((str(line["id"]), text), labels) != labels:
             raise InputError(
                 "this document came before with other labels; use one annotator's file, or "
                 "remove the wrong line"
             )
-        empty += not entities
-        others = {key: line[key] for key in own_keys(line) if key not in ("entities", "relations")}
-        return others | labels
+        return record | labels
 
-    yield from parse_each(lines, parse)
-    for found, count in inferred.items():
-        notes.warning(
-            "%s: in %d of its documents only offsets in %s fit the words, so they are read as that",
-            *(name, count, found),
-        )
-    if empty:
-        notes.warning(
-            "%s: no labels in %d of its documents, which will teach that they hold no opinion; "
-            'if they were not reviewed, use "Export only approved documents"',
-            *(name, empty),
-        )
+    return job.parse_each(lines, parse)
+
+
+def _is_prediction(line: Record, triplets: Sequence[Triplet]) -> bool:
+    """Whether the labels only repeat the triplets that were imported with the document."""
+    imported = listed_triplets(line)
+    if any(triplet.category for triplet in triplets) and (
+        {triplet.category for triplet in triplets} != {triplet.category for triplet in imported}
+    ):
+        return False
+
+    def points(found: Sequence[Triplet]) -> set[tuple[object, ...]]:
+        return {(*triplet[:2], triplet.sentiment[:3].lower()) for triplet in found}
+
+    # An import may have left out the implicit triplets, which need labels of their own.
+    explicit = [triplet for triplet in imported if triplet.target and triplet.opinion]
+    return "triplets" in line and points(explicit) <= points(triplets) <= points(imported)
 
 
 def _spans(text: str, offsets: list[Span], unit: str) -> tuple[Span, ...]:
@@ -102,7 +121,7 @@ def _spans(text: str, offsets: list[Span], unit: str) -> tuple[Span, ...]:
     return tuple(span_of({"start": positions[a], "end": positions[b]}, text) for a, b in offsets)
 
 
-def _unit_of(text: str, offsets: list[Span], inferred: Counter[str]) -> str:
+def _unit_of(text: str, offsets: list[Span], job: Job) -> str:
     """Any unit if all agree, else the only one that leaves every span on whole words."""
     readings: dict[tuple[Span, ...] | None, str] = {}
     for unit in OFFSET_UNITS:
@@ -123,5 +142,5 @@ def _unit_of(text: str, offsets: list[Span], inferred: Counter[str]) -> str:
             "how; run span-aste convert with --doccano-offsets utf-16, or graphemes if the project "
             "counts grapheme clusters as one character"
         )
-    inferred[fitting[0]] += 1
+    job.remark(f"only offsets in {fitting[0]} fit the words, so they are read as that")
     return fitting[0]

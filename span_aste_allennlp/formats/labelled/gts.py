@@ -7,7 +7,7 @@ from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located, expecting
 from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import (
-    explicit_target,
+    explicit_spans,
     record_from_words,
     record_to_words,
 )
@@ -46,11 +46,12 @@ def render(record: Record, number: int) -> dict[str, Any]:
     triples = [
         {
             "uid": f"{identifier}-{index}",
-            "target_tags": _tags(tokens, explicit_target(triplet, "GTS")),
-            "opinion_tags": _tags(tokens, triplet.opinion),
+            "target_tags": _tags(tokens, target),
+            "opinion_tags": _tags(tokens, opinion),
             "sentiment": triplet.sentiment,
         }
         for index, triplet in enumerate(triplets)
+        for target, opinion in [explicit_spans(triplet, "GTS")]
     ]
     return {"id": identifier, "sentence": " ".join(tokens), "triples": triples}
 

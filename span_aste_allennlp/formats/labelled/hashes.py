@@ -47,11 +47,11 @@ def _parse(line: str) -> Record:
     return record
 
 
-def render(record: Record) -> str:
+def render(record: Record, _number: int) -> str:
     tokens, triplets = record_to_words(record, "the #### format")
     listed = [
-        (list(range(*target)) if target else _IMPLICIT, list(range(*opinion)), short_sentiment(s))
-        for target, opinion, s, *_ in triplets
+        (*(list(range(*span)) if span else _IMPLICIT for span in t[:2]), short_sentiment(t[2]))
+        for t in triplets
     ]
     domain = record.get("domain")
     suffix = [domain] if isinstance(domain, str) and re.fullmatch(r"[\w &-]+", domain) else []
@@ -72,7 +72,7 @@ def _triplets(listed: str) -> list[Triplet]:
         )
     try:
         return [
-            Triplet(None if list(target) == _IMPLICIT else _span(target), _span(opinion), sentiment)
+            Triplet(_span(target), _span(opinion), sentiment)
             for target, opinion, sentiment in ast.literal_eval(listed)
         ]
     except InputError:
@@ -84,8 +84,10 @@ def _triplets(listed: str) -> list[Triplet]:
         ) from None
 
 
-def _span(indices: list[int]) -> Span:
+def _span(indices: list[int]) -> Span | None:
     """A span lists either all its words or its first and last."""
+    if list(indices) == _IMPLICIT:
+        return None
     if not indices or any(type(index) is not int for index in indices):
         raise InputError(f"a span must list word indices, such as [3, 4], not {indices!r:.60}")
     if len(indices) > 2 and list(indices) != list(range(indices[0], indices[0] + len(indices))):

@@ -15,9 +15,17 @@ from span_aste_allennlp.records import (
 )
 
 Items = Iterable[tuple[Any, str]]
-"""A file's lines or JSON objects, each with its place."""
+"""A file's lines, blank ones too, or its JSON objects, each with its place."""
 
-_CONFLICT = "labels left out for the sentiment conflict; declare it with --sentiments to keep them"
+_CONFLICT = "a label was left out, since it is conflict; to keep it, declare that sentiment"
+
+
+class Unreviewed(dict[str, Any]):
+    """A record that has a text, but no labels that anyone stands behind. It is never gold."""
+
+    def __init__(self, record: Record, why: str) -> None:
+        super().__init__(record)
+        self.why = why
 
 
 @dataclass
@@ -27,6 +35,7 @@ class Job:
     name: str
     sentiments: Sequence[str] = SENTIMENTS
     doccano_offsets: str | None = None
+    all_reviewed: bool = False  # the user vouches for items that show no sign of review
     needs_labels: bool = True  # False when only the texts are wanted
     _where: str = ""
     _remarks: Counter[str] = field(default_factory=Counter)
@@ -38,8 +47,16 @@ class Job:
         self._first.setdefault(what, self._where)
 
     def parse_each(self, items: Items, parse: Callable[[Any], Record]) -> Iterator[Located]:
+        """An entry for each item but a blank line, and then the remarks."""
         for item, self._where in items:
-            yield from parse_each([(item, self._where)], parse)
+            if isinstance(item, str) and not item.strip():
+                continue
+            [entry] = parse_each([(item, self._where)], parse)
+            if isinstance(entry.record, Unreviewed):
+                self.remark(entry.record.why)
+                if not self.needs_labels:
+                    entry = entry._replace(record=dict(entry.record))
+            yield entry
         if self.needs_labels:
             for what, count in self._remarks.items():
                 notes.warning("%s: %s (%d in the file)", self._first[what], what, count)
@@ -50,7 +67,7 @@ class Job:
             return record
         triplets, record["triplets"] = record["triplets"], []
         for item in triplets:
-            if item["sentiment"] == "conflict":
+            if item["sentiment"].lower() == "conflict":
                 self.remark(_CONFLICT)
                 keep_as_mentions(record, item)
             else:

@@ -8,9 +8,11 @@ import re
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located
+from span_aste_allennlp.formats.labelled.finding import NOT_FOUND, Finder
 from span_aste_allennlp.formats.labelled.job import Items, Job, keep_as_mentions
 from span_aste_allennlp.records import Record, Span, Triplet, text_of, triplet_object
 
@@ -18,7 +20,7 @@ _EXAMPLE = "Cold tea .####[['tea', 'drinks quality', 'negative', 'Cold']]"
 _LABELS = re.compile(r"""####\s*\[\s*[(\[]\s*['"]""")
 _LINE = re.compile(r"(?P<text>.*)####\s*(?P<listed>\[.*)", re.DOTALL)
 _IMPLICIT = ("NULL", "T_NULL", "O_NULL")
-_NOT_FOUND = "a label was left out, since its phrase is not in the text"
+_STRAY_OPINION = "an opinion was left out, since the file's first label has none"
 
 
 def recognises(line: str) -> bool:
@@ -39,18 +41,22 @@ def read(lines: Items, job: Job) -> Iterator[Located]:
         record: Record = {"text": text, "triplets": []}
         if not has_opinions:
             record["unlabelled"] = ["opinion"]
-        finder = _Finder(text)
+        finder = Finder(text)
         for label in labels:
-            if len(label) not in ((4, 5) if has_opinions else (3,)):
+            if len(label) not in range(3 + has_opinions, 6):
                 raise InputError(
                     f"the label {label!r:.120} has {len(label)} fields; give each the target, "
                     "category and sentiment, and the opinion in all of the file or in none of it"
                 )
-            targets = finder.places(label[0])
-            opinions = finder.places(label[3]) if has_opinions else None
+            if len(label) > 3 and not has_opinions:
+                job.remark(_STRAY_OPINION)
+            targets, opinions = (
+                None if phrase.strip() in _IMPLICIT else finder.places(phrase)
+                for phrase in (label[0], label[3] if has_opinions else _IMPLICIT[0])
+            )
             triplet = Triplet(*_nearest(targets, opinions), label[2], label[1])
             if [] in (targets, opinions):
-                job.remark(_NOT_FOUND)
+                job.remark(NOT_FOUND)
                 keep_as_mentions(record, triplet_object(triplet, text))
             else:
                 record["triplets"].append(triplet_object(triplet, text))
@@ -65,14 +71,11 @@ def fields_of(line: str) -> tuple[str, list[list[str]]]:
     if match is None:
         raise InputError(f"there is no #### followed by labels; write lines such as {_EXAMPLE}")
     listed = match["listed"].strip()
-    try:
-        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-            labels = ast.literal_eval(listed)
-    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
-        labels = None
-        # M-ABSA does not escape the apostrophe in 'l'hôtel'.
-        if listed.startswith("[['") and listed.endswith("']]"):
-            labels = [label.split("', '") for label in listed[3:-3].split("'], ['")]
+    labels = _literal(listed)
+    # M-ABSA does not escape the apostrophe in 'l'hôtel', and loses a few quotes and commas.
+    if labels is None and listed.endswith("']]"):
+        parts = re.split(r"'\],? \[", listed.removesuffix("']]"))
+        labels = [re.split(r"'?, '", part.lstrip("[ ").removeprefix("'")) for part in parts]
     if not isinstance(labels, list) or not all(
         isinstance(label, list | tuple) and all(isinstance(part, str) for part in label)
         for label in labels
@@ -84,37 +87,12 @@ def fields_of(line: str) -> tuple[str, list[list[str]]]:
     return match["text"], [list(label) for label in labels]
 
 
-class _Finder:
-    """Finds phrases in a text, whatever their letter case and their spaces."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._positions = [i for i, character in enumerate(text) if not character.isspace()]
-        self._squeezed = _squeezed(text)
-
-    def places(self, phrase: str) -> list[Span] | None:
-        """The occurrences that fit best: whole words first, then the phrase's own spelling."""
-        phrase = phrase.strip()
-        if phrase in _IMPLICIT:
-            return None
-        wanted, ranked = _squeezed(phrase), dict[tuple[bool, bool], list[Span]]()
-        at = self._squeezed.find(wanted) if wanted else -1
-        while at >= 0:
-            start, end = self._positions[at], self._positions[at + len(wanted) - 1] + 1
-            found = self._text[start:end]
-            is_whole = not (self._is_inside_word(start) or self._is_inside_word(end))
-            if is_whole or len(found.split()) == len(phrase.split()):
-                ranked.setdefault((is_whole, found == phrase), []).append((start, end))
-            at = self._squeezed.find(wanted, at + 1)
-        return ranked[max(ranked)] if ranked else []
-
-    def _is_inside_word(self, edge: int) -> bool:
-        return 0 < edge < len(self._text) and self._text[edge - 1 : edge + 1].isalnum()
-
-
-def _squeezed(text: str) -> str:
-    """One lower-case character for each that is not a space."""
-    return "".join(text.replace("İ", "i").lower().replace("ς", "σ").split())
+def _literal(listed: str) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+            return ast.literal_eval(listed)
+    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
+        return None
 
 
 def _nearest(

@@ -26,8 +26,10 @@ from span_aste_allennlp.formats.labelled import (
     label_studio,
     memd,
     phrases,
+    semeval_2022,
+    semeval_xml,
 )
-from span_aste_allennlp.formats.labelled.job import Job
+from span_aste_allennlp.formats.labelled.job import Job, Unreviewed
 from span_aste_allennlp.records import (
     SENTIMENTS,
     ErrorRecord,
@@ -40,8 +42,8 @@ from span_aste_allennlp.records import (
 
 # A format is a module with `recognises(line or JSON object)` and `read(items, job)`.
 # The first that recognises the start of a file reads it.
-LINE_FORMATS = (characters, phrases, hashes, acos)
-JSON_FORMATS = (asote, gts, bartabsa, memd, label_studio)
+LINE_FORMATS = (semeval_xml, characters, phrases, hashes, acos)
+JSON_FORMATS = (asote, gts, bartabsa, memd, semeval_2022, label_studio)
 _SAMPLE_LINES = 3
 _NO_LABELS = re.compile(r"####\s*\[\s*\]\s*$")
 
@@ -52,15 +54,21 @@ def read_labelled(
     *,
     skip_errors: bool = False,
     doccano_offsets: str | None = None,
+    all_reviewed: bool = False,
+    keep_unreviewed: bool = False,
 ) -> Iterator[Located]:
     """Checked records, each with `text` and `triplets`. The first bad one raises `InputError`.
 
     `skip_errors` leaves out, with a note, the error records that `--keep-going` wrote.
+    `all_reviewed` trusts items from an annotation tool that show no sign of review. Any that are
+    not trusted are left out with a note, or with `keep_unreviewed` come as `Unreviewed` texts.
     """
 
     def check(record: Record) -> Record:
-        if "triplets" not in record:
-            _refuse_other_kinds(record)
+        if isinstance(record, Unreviewed):
+            record["text"] = text_of(record)
+            return record
+        _refuse_other_kinds(record)
         labels_of(record, sentiments)
         for triplet in record["triplets"]:
             if has_sentiment(triplet, sentiments):
@@ -71,9 +79,9 @@ def read_labelled(
         if source.is_workbook:
             raise InputError(
                 f"{source.name} is a workbook or an archive; labelled data must be text: "
-                "JSON records, ####, GTS, BARTABSA, ASOTE, or Label Studio's or doccano's JSON"
+                "JSON records, ####, or another of the formats in docs/labelled.md"
             )
-        job = Job(source.name, sentiments, doccano_offsets)
+        job = Job(source.name, sentiments, doccano_offsets, all_reviewed)
         if json_items.recognises(source):
             found = _read_json(source, job)
         elif source.suffix == ".csv" and not recognises(source):
@@ -84,7 +92,18 @@ def read_labelled(
             found = _read_lines(source, job)
         if skip_errors:
             found = _without_errors(found, source.name)
-        yield from stop_at_failure(at_least_one(parse_each(found, check), source.name))
+        checked = stop_at_failure(at_least_one(parse_each(found, check), source.name))
+        has_labels, why = False, ""
+        for entry in checked:
+            if isinstance(entry.record, Unreviewed):
+                why = why or f"{entry.where}: {entry.record.why}"
+                if not keep_unreviewed:
+                    continue
+            else:
+                has_labels = True
+            yield entry
+        if not has_labels:
+            raise InputError(f"{why}. No other record of the file has labels either")
 
 
 def recognises(source: Source) -> bool:
@@ -111,11 +130,13 @@ def _line_format(lines: Sequence[str]) -> ModuleType | None:
 
 
 def _read_lines(source: Source, job: Job) -> Iterator[Located]:
-    lines, read, sample = source.filled_lines(), [], []
+    numbered = enumerate(source.lines(), 1)
+    lines = ((line.rstrip("\r\n"), source.place(number)) for number, line in numbered)
+    read, sample = [], []
     for line, where in lines:
         read.append((line, where))
         # Several formats write a line with no labels alike.
-        if not _NO_LABELS.search(line):
+        if line.strip() and not _NO_LABELS.search(line):
             sample.append(line)
         if len(sample) == _SAMPLE_LINES:
             break
@@ -132,7 +153,7 @@ def _read_json(source: Source, job: Job) -> Iterator[Located]:
         if any(map(module.recognises, foreign)):
             return module.read(items, job)
     # Predictions that were imported into doccano come back beside its labels, and must not win.
-    if any(doccano.has_our_labels(item) for item, _ in first) or (
+    if doccano.is_export([item for item, _ in first]) or (
         job.needs_labels and any(map(doccano.recognises, foreign))
     ):
         return doccano.read(items, job)
@@ -155,12 +176,18 @@ def _without_errors(entries: Iterable[Located], name: str) -> Iterator[Located]:
 
 
 def _refuse_other_kinds(record: Record) -> None:
+    # The first two may hold imported predictions under "triplets", which are not their labels.
+    if "annotation_id" in record and ("triplets" not in record or "lead_time" in record):
+        raise InputError("this is Label Studio's JSON-MIN, which lacks relations; export as JSON")
+    if doccano.lacks_relations(record):
+        raise InputError(
+            "this comes from a doccano project without relations, so its triplets are the ones "
+            "that were imported; label them in a project that uses relations"
+        )
     if _is_written_error(record):
         raise InputError(
             f"this is an error record from --keep-going ({record['error']!s:.200}); "
             "correct the input and extract again, or remove the line"
         )
-    if "target_words" in record:
+    if "target_words" in record and "triplets" not in record:
         raise InputError("this record holds sarcasm targets; give a file of triplets")
-    if "annotation_id" in record:
-        raise InputError("this is Label Studio's JSON-MIN, which lacks relations; export as JSON")

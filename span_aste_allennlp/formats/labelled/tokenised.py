@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.records import (
+    ROLES,
     SENTIMENTS,
     Record,
     Span,
@@ -12,6 +13,7 @@ from span_aste_allennlp.records import (
     text_of,
     token_spans,
     triplet_object,
+    unlabelled_roles,
 )
 from span_aste_allennlp.text.words import cut_words, split_words, words_touching
 from span_aste_allennlp.triplets.listed import listed_triplets, unpaired_spans
@@ -60,7 +62,12 @@ def words_of(record: Record, spans: Iterable[Span]) -> list[Span]:
 def record_to_words(record: Record, format_name: str) -> tuple[list[str], list[Triplet]]:
     """Tokens, and triplets in word indices, for a format that holds nothing else."""
     text = text_of(record)
-    for role in ("target", "opinion"):
+    for role in sorted(unlabelled_roles(record)):
+        raise InputError(
+            f"{format_name} cannot say that nobody marked this text's {role}s, and they would "
+            "pass for implicit; convert to JSON Lines"
+        )
+    for role in ROLES:
         for start, end in unpaired_spans(record, role):
             raise InputError(
                 f"{format_name} cannot hold the {role} {text[start:end]!r:.60}, which is in no "
@@ -76,17 +83,18 @@ def record_to_words(record: Record, format_name: str) -> tuple[list[str], list[T
         raise InputError(f"the span {text[slice(*span)]!r:.60} holds no word; correct its offsets")
 
     return [text[start:end] for start, end in words], [
-        Triplet(target and in_words(target), in_words(opinion), sentiment)
+        Triplet(target and in_words(target), opinion and in_words(opinion), sentiment)
         for target, opinion, sentiment, *_ in triplets
     ]
 
 
-def explicit_target(triplet: Triplet, format_name: str) -> Span:
-    if triplet.target is None:
+def explicit_spans(triplet: Triplet, format_name: str) -> tuple[Span, Span]:
+    if triplet.target is None or triplet.opinion is None:
         raise InputError(
-            f"{format_name} cannot hold an implicit target; convert to JSON Lines or ####"
+            f"{format_name} cannot hold an implicit {'opinion' if triplet.target else 'target'}; "
+            "convert to JSON Lines or ####, or extract with --explicit-only"
         )
-    return triplet.target
+    return triplet.target, triplet.opinion
 
 
 def short_sentiment(sentiment: str) -> str:

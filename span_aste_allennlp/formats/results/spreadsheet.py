@@ -11,13 +11,14 @@ from span_aste_allennlp.formats.files.entries import free_name
 from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.formats.files.source import notes
 from span_aste_allennlp.records import ErrorRecord, Record, text_of, token_spans
-from span_aste_allennlp.triplets.listed import unpaired_spans
+from span_aste_allennlp.triplets.listed import listed_items, unpaired_spans
 
 _TRIPLET_COLUMNS = (
     *("target", "opinion", "sentiment", "confidence"),
     *("target_start", "target_end", "opinion_start", "opinion_end"),
 )
 _OCCASIONAL_COLUMNS = ("unpaired_targets", "unpaired_opinions", "target_words", "error")
+_LATER_COLUMNS = ("aspect_category", "evidence_sentence")
 _LABEL_KEYS = ("triplets", "targets", "opinions", "target_words")
 _EXCEL_CELL_LIMIT = 32_767
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
@@ -35,29 +36,33 @@ def write_csv(records: Iterable[Record], stream: TextIO) -> None:
         for record in records:
             own, added, triplets = _split(record)
             own_keys |= dict.fromkeys(own)
-            added_keys.update(added)
+            added_keys.update(added, *(later for _, later in triplets))
             pickle.dump((own, added, triplets), spool)
             count += 1
         occasional = [key for key in _OCCASIONAL_COLUMNS if key in added_keys]
+        last = [key for key in _LATER_COLUMNS if key in added_keys]
         # Without the byte-order mark Excel reads UTF-8 as the local code page.
         stream.write("\ufeff")
         writer = csv.writer(stream)
-        writer.writerow(_header(list(own_keys), [*_TRIPLET_COLUMNS, *occasional]))
+        writer.writerow(_header(list(own_keys), [*_TRIPLET_COLUMNS, *occasional, *last]))
         spool.seek(0)
         for number in range(1, count + 1):
             own, added, triplets = pickle.load(spool)
             before = [safe_cell(own.get(key)) for key in own_keys]
             after = [safe_cell(added.get(key)) for key in occasional]
-            first, *others = triplets or [[""] * len(_TRIPLET_COLUMNS)]
-            writer.writerow(before + first + after)
+            first, *others = (
+                (cells, [later.get(key) for key in last])
+                for cells, later in triplets or [([""] * len(_TRIPLET_COLUMNS), {})]
+            )
+            writer.writerow(before + first[0] + after + first[1])
             if max(map(len, before + after), default=0) > _EXCEL_CELL_LIMIT:
                 notes.warning("record %d has a cell that is too long for Excel", number)
                 # Repeating such a cell would make the output grow as its square.
                 before, after = _short_cells(before), _short_cells(after)
-            writer.writerows(before + triplet + after for triplet in others)
+            writer.writerows(before + cells + after + later for cells, later in others)
 
 
-def _split(record: Record) -> tuple[Cells, Cells, list[list[Any]]]:
+def _split(record: Record) -> tuple[Cells, Cells, list[tuple[list[Any], Cells]]]:
     """The user's own cells, those added once for the record, and each triplet's."""
     if isinstance(record, ErrorRecord):
         return {}, {"error": record["error"]}, []
@@ -72,8 +77,8 @@ def _split(record: Record) -> tuple[Cells, Cells, list[list[Any]]]:
     }
     if "target_words" in record:
         added["target_words"] = " ".join(record["target_words"])
-    triplets = [item for item in record.get("triplets", []) if item["opinion"] is not None]
-    return own, added, [_triplet_cells(triplet, text) for triplet in triplets]
+    items = listed_items(record)
+    return own, added, [(_triplet_cells(item, text), _later_cells(item, text)) for item in items]
 
 
 def _triplet_cells(triplet: Record, text: str) -> list[Any]:
@@ -84,6 +89,16 @@ def _triplet_cells(triplet: Record, text: str) -> list[Any]:
         triplet.get("confidence"),
         *(span and span[edge] for span in spans for edge in ("start", "end")),
     ]
+
+
+def _later_cells(triplet: Record, text: str) -> Cells:
+    cells, sentence = {}, triplet.get("sentence")
+    if triplet.get("category") is not None:
+        cells["aspect_category"] = safe_cell(triplet["category"])
+    if isinstance(sentence, dict):
+        end = min(sentence["end"], sentence["start"] + _EXCEL_CELL_LIMIT - 1)
+        cells["evidence_sentence"] = safe_cell(text[sentence["start"] : end])
+    return cells
 
 
 def _header(own: list[str], added: list[str]) -> list[str]:
