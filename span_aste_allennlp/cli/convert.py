@@ -36,6 +36,9 @@ def register(subparsers: Subparsers) -> None:
         help="take as gold doccano's empty or unchanged documents, and Label Studio's unopened "
         "copies of predictions",
     )
+    parser.add_argument(
+        "--keep-going", action="store_true", help="leave out each bad record, with a note"
+    )
     add_sentiments_argument(parser)
 
 
@@ -48,6 +51,7 @@ def run(args: argparse.Namespace) -> None:
         skip_errors=is_for_review,
         doccano_offsets=args.doccano_offsets,
         all_reviewed=args.all_reviewed,
+        keep_going=args.keep_going,
     )
     if args.triplets_only:
         entries = map(_triplets_only, entries)

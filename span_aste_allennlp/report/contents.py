@@ -8,19 +8,20 @@ from typing import Any, NamedTuple
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.json_items import to_json
 from span_aste_allennlp.records import Record, Span, Triplet, labels_of
-from span_aste_allennlp.report.passages import IMPLICIT_TARGET, SIGNS, Passages
+from span_aste_allennlp.report.passages import SIGNS, Passages
 from span_aste_allennlp.summary.names import folded, merge_plurals
 from span_aste_allennlp.triplets.mistakes import KINDS, mistakes_in
 from span_aste_allennlp.triplets.scoring import Counts, count_triplets, triplet_metrics
 
 _NO_GROUP = "(empty)"
+_NO_TARGET, _NO_OPINION = "(no target named)", "(implied)"
 
 
 class _Finding(NamedTuple):
     record: int
     topic: str  # what is ranked: a target, or a kind of mistake
     phrase: str  # what is listed beside it: an opinion, or the mistake's target
-    lines: list[list[Any]]  # each a caption, a sentiment's number, and a passage
+    lines: list[list[Any]]  # each a caption, a sentiment's number, a passage and a category
 
 
 @dataclass
@@ -41,7 +42,12 @@ class _Collection:
         passages = Passages(record)
         for topic, phrase, triplets in found:
             lines = [
-                [caption, self.sentiments.index(triplet.sentiment), *passages.around(triplet)]
+                [
+                    caption,
+                    self.sentiments.index(triplet.sentiment),
+                    *passages.around(triplet),
+                    triplet.category,
+                ]
                 for caption, triplet in triplets.items()
                 if triplet
             ]
@@ -72,12 +78,16 @@ class _Collection:
 def opinion_contents(
     records: Iterable[Record], sentiments: Sequence[str], group_by: str | None = None
 ) -> Record:
-    """Each triplet, under its target."""
+    """Each triplet, under its category if any has one, and under its target."""
     collection = _Collection(sentiments, group_by)
     for record in records:
         text, triplets = record["text"], labels_of(record, sentiments).triplets
         collection.add(
-            record, [(_name(t.target, text), _name(t.opinion, text), {"": t}) for t in triplets]
+            record,
+            [
+                (_name(t.target, text), _name(t.opinion, text, _NO_OPINION), {"": t})
+                for t in triplets
+            ],
         )
     names = merge_plurals(finding.topic for finding in collection.findings)
     collection.findings = [f._replace(topic=names[f.topic]) for f in collection.findings]
@@ -86,7 +96,8 @@ def opinion_contents(
         summary=f"Opinions were found in {len(collection.records):,} of "
         f"{collection.record_count:,} texts.",
         words={"topic": "target", "finding": "mention", "phrase": "opinion"},
-        notes=[],
+        notes=[[_NO_TARGET, "These sentences praise or complain without naming the thing."]],
+        byCategory=any(finding.lines[0][-1] for finding in collection.findings),
     )
 
 
@@ -101,7 +112,10 @@ def mistake_contents(
         wanted, found = labels_of(gold, sentiments), labels_of(predicted, sentiments)
         counts.update(count_triplets(wanted, found, text))
         findings = []
-        for kind, first, second in mistakes_in(wanted.triplets, found.triplets):
+        categories = all(triplet.category for triplet in (*wanted.triplets, *found.triplets))
+        for kind, first, second in mistakes_in(
+            wanted.triplets, found.triplets, wanted.unlabelled, categories=categories
+        ):
             target = next(triplet.target for triplet in (first, second) if triplet)
             findings.append((kind, _name(target, text), {"Gold": first, "Predicted": second}))
         collection.add(predicted | gold, findings)
@@ -110,11 +124,12 @@ def mistake_contents(
         title="Errors by kind",
         summary="{aste_correct:,} of {aste_gold:,} gold triplets were found, in {aste_predicted:,} "
         "predictions. Precision {aste_precision:.3f}, recall {aste_recall:.3f}, "
-        "F1 {aste_f1:.3f}.".format(**metrics),
+        "F1 {aste_f1:.3f}. By the loose match, F1 is {loose_f1:.3f}.".format(**metrics),
         words={"topic": "kind", "finding": "error", "phrase": "target"},
         notes=list(KINDS.items()),
+        byCategory=False,
     )
 
 
-def _name(span: Span | None, text: str) -> str:
-    return IMPLICIT_TARGET if span is None else folded(text[slice(*span)])
+def _name(span: Span | None, text: str, implicit: str = _NO_TARGET) -> str:
+    return implicit if span is None else folded(text[slice(*span)])

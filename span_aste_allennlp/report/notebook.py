@@ -32,11 +32,13 @@ def _triplet_line(passages: Passages, triplet: Triplet) -> str:
     )
     sentiment = triplet.sentiment
     tone = sentiment if sentiment in SIGNS else ""
-    return _line(f"{SIGNS.get(sentiment, '')} {sentiment}".strip(), "".join(stretches), tone)
+    label = f"{SIGNS.get(sentiment, '')} {sentiment}".strip()
+    return _line(label, "".join(stretches), tone, triplet.category)
 
 
-def _line(label: str, html: str, tone: str = "") -> str:
+def _line(label: str, html: str, tone: str = "", category: str | None = None) -> str:
+    tag = f'<span class="category">{escape(category)}</span>' if category else ""
     return (
         f'<div class="aste-line {tone}"><span class="label">{escape(label)}</span>'
-        f'<span class="passage" dir="auto">{html}</span></div>'
+        f'<span class="passage" dir="auto">{html}</span>{tag}</div>'
     )

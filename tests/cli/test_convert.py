@@ -1,3 +1,4 @@
+import csv
 import json
 import random
 from pathlib import Path
@@ -47,6 +48,12 @@ def test_random_labels_survive_a_round_trip(span_aste, output_format):
     ("output_format", "labels", "message"),
     [
         ("hashes", {"targets": [SOUP]}, "cannot hold the target 'soup'"),
+        ("hashes", {"unlabelled": ["opinion"]}, "would pass for implicit"),
+        (
+            "gts",
+            {"triplets": [{"target": SOUP, "opinion": None, "sentiment": "neutral"}]},
+            "cannot hold an implicit opinion",
+        ),
         ("gts", {"opinions": [HOT]}, "cannot hold the opinion 'hot'"),
         (
             "bartabsa",
@@ -67,6 +74,35 @@ def test_unpaired_spans_can_be_left_out_on_request(span_aste):
     save(text="The soup", targets=[SOUP])
     outcome = span_aste("convert", "in.jsonl", "-", "--format", "hashes", "--triplets-only")
     assert outcome.out == "The soup####[]\n"
+
+
+WAITED = {"target": None, "opinion": None, "sentiment": "NEG", "category": "=service"}
+
+
+def test_hashes_keep_implicit_spans_and_name_what_they_drop(span_aste, caplog):
+    save(text="We waited", triplets=[WAITED], shop="A")
+    outcome = span_aste("convert", "in.jsonl", "-", "--format", "hashes", "--triplets-only")
+    assert outcome.out == "We waited####[([-1], [-1], 'NEG')]\n"
+    assert '"shop" of 1 record, "category" of 1 triplet' in caplog.text
+
+
+def test_a_csv_row_with_no_spans_shows_its_sentence(span_aste):
+    triplet = WAITED | {"sentence": {"start": 4, "end": 14}}
+    save(text="Hi. We waited.", triplets=[triplet], category="mine", sentence="mine too")
+    span_aste("convert", "in.jsonl", "out.csv")
+    [row] = csv.DictReader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (row["category"], row["sentence"], row["sentiment"]) == ("mine", "mine too", "negative")
+    assert list(row.items())[-3:] == [
+        ("opinion_end", ""),
+        ("aspect_category", "'=service"),
+        ("evidence_sentence", "We waited."),
+    ]
+
+
+def test_bad_records_can_be_left_out_on_request(span_aste, fixtures, caplog):
+    outcome = span_aste("convert", fixtures / "bad_labels/index_past_end.txt", "-", "--keep-going")
+    assert (outcome.status, len(outcome.out.splitlines())) == (0, 2)
+    assert "line 2: word index 9 is outside" in caplog.text
 
 
 def test_the_input_is_never_the_output(span_aste):

@@ -36,6 +36,10 @@ def test_counts_and_shared_sentences(span_aste):
         "sentences_without_triplets": 2,
         "targets_without_opinions": 0,
         "implicit_targets": 1,
+        "implicit_opinions": 0,
+        "unlabelled_targets": 0,
+        "unlabelled_opinions": 0,
+        "categories": {},
         "overlapping_triplets": 0,
         "over_wide_spans": 1,
         "over_wide_triplets": 2,
@@ -46,6 +50,15 @@ def test_counts_and_shared_sentences(span_aste):
     }
     assert report["b.jsonl"]["targets_without_opinions"] == 1
     assert report["b.jsonl"]["sentences_shared_with"] == {"a.txt": 1}
+
+
+def test_implicit_and_unlabelled_opinions_are_counted_apart(span_aste):
+    Path("a.txt").write_text("We waited####[['NULL', 'service', 'negative', 'NULL']]")
+    Path("b.txt").write_text("We waited####[['NULL', 'service', 'negative']]")
+    keys = ("triplets", "sentences_without_triplets", "implicit_opinions", "unlabelled_opinions")
+    reports = json.loads(span_aste("inspect", "a.txt", "b.txt").out).values()
+    assert [[report[key] for key in keys] for report in reports] == [[1, 0, 1, 0], [1, 0, 0, 1]]
+    assert [report["categories"] for report in reports] == [{"service": 1}] * 2
 
 
 @pytest.mark.parametrize("split", PAPER_TABLE)

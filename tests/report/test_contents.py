@@ -17,6 +17,32 @@ def test_plurals_merge_under_the_commoner_form():
     assert names == pairs | {name: name for name in [*pairs.values(), *alone]}
 
 
+def test_a_word_merges_only_with_its_own_singular():
+    words = "news new glasses glass goods good windows window leaves leave lens len its it media"
+    apart = [*words.split(), "medium", "the glasses", "the glass", "brand news", "brand new"]
+    assert merge_plurals(apart) == {name: name for name in apart}
+    names = merge_plurals(["wine glass", "wine glasses", "menu", "menus", "tv", "tvs"])
+    assert set(names.values()) == {"wine glass", "menu", "tv"}
+
+
+def test_mistakes_in_implicit_spans_and_categories():
+    first, second = (Triplet(None, None, "negative", "a", at) for at in ((0, 9), (10, 19)))
+    sorted_wrongly = first._replace(category="b")
+    named = Triplet((10, 12), (13, 19), "negative", "a", (10, 19))
+    assert list(mistakes_in([first, second], [sorted_wrongly, named], categories=True)) == [
+        ("category", first, sorted_wrongly),
+        ("implicit", second, named),
+    ]
+    assert not list(mistakes_in([Triplet((10, 12), None, "negative")], [named], ["opinion"]))
+
+
+def test_a_notebook_shows_the_sentence_that_implies_an_opinion():
+    triplet = {"target": None, "opinion": None, "sentiment": "negative", "category": "<wait>"}
+    triplet["sentence"] = {"start": 4, "end": 14}
+    html = ShownRecord(text="Hi. We waited.", triplets=[triplet])._repr_html_()
+    assert '<span class="s">We waited.</span></span><span class="category">&lt;wait&gt;' in html
+
+
 def test_each_unmatched_triplet_is_in_one_mistake():
     right = Triplet((0, 3), (4, 7), "positive")
     flipped, unflipped = (Triplet((10, 13), (14, 17), s) for s in ("positive", "negative"))

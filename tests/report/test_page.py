@@ -76,6 +76,25 @@ def test_ranking_filters_and_click_through(opened, report, record):
     assert texts(page, "#topics") == ["No mentions fit these filters."]
 
 
+def test_categories_come_first_and_a_sentence_is_evidence(opened, report, record):
+    labels = (None, None, "negative"), ("waiter", None, "negative"), ("soup", "Good", "positive")
+    review = record("We waited. The waiter left. Good soup.", *labels)
+    review["triplets"][0]["sentence"] = {"start": 0, "end": 10}
+    for item, category in zip(review["triplets"], ("service", "service", "food"), strict=True):
+        item["category"] = category
+    page = opened(report([review]))
+    assert rows(page) == [
+        ["service", "2", "− 2", "(no target named), waiter"],
+        ["food", "1", "+ 1", "soup"],
+    ]
+    page.click("#topics tbody button")
+    assert texts(page, ".s") == ["We waited.", "The ", " left."]
+    assert rows(page, "#targets")[1] == ["waiter", "1", "− 1", "(implied)"]
+    page.click("#targets tbody button")
+    assert texts(page, "#heading") == ["service › (no target named): 1 mention"]
+    assert texts(page, ".passage") == ["We waited."]
+
+
 def test_users_text_stays_text(opened, report, record):
     odd = "</script><!--<script><img src=x>&amp;$style"
     text = f"\ud83d\u2028\x00\\ {odd} __proto__"

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats.files.entries import Located
-from span_aste_allennlp.formats.files.source import Source
 from span_aste_allennlp.formats.labelled.job import Items, Job
 from span_aste_allennlp.formats.labelled.tokenised import (
     record_from_words,
@@ -23,9 +22,8 @@ _LABELS = re.compile(r"####\s*\[\s*(?:[(\[]\s*[(\[]|\]\s*(?:$|####))")
 _LINE = re.compile(r"(?P<sentence>.*)####\s*(?P<rest>\[.*)", re.DOTALL)
 
 
-def recognises(line: str | Source) -> bool:
-    lines = [line] if isinstance(line, str) else line.filled_head[:3]
-    return any(map(_LABELS.search, lines))
+def recognises(line: str) -> bool:
+    return _LABELS.search(line) is not None
 
 
 def read(items: Items, job: Job) -> Iterator[Located]:

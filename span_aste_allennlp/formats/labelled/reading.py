@@ -56,10 +56,12 @@ def read_labelled(
     doccano_offsets: str | None = None,
     all_reviewed: bool = False,
     keep_unreviewed: bool = False,
+    keep_going: bool = False,
 ) -> Iterator[Located]:
     """Checked records, each with `text` and `triplets`. The first bad one raises `InputError`.
 
     `skip_errors` leaves out, with a note, the error records that `--keep-going` wrote.
+    `keep_going` leaves out each bad record, with a note.
     `all_reviewed` trusts items from an annotation tool that show no sign of review. Any that are
     not trusted are left out with a note, or with `keep_unreviewed` come as `Unreviewed` texts.
     """
@@ -92,7 +94,10 @@ def read_labelled(
             found = _read_lines(source, job)
         if skip_errors:
             found = _without_errors(found, source.name)
-        checked = stop_at_failure(at_least_one(parse_each(found, check), source.name))
+        found = parse_each(found, check)
+        if keep_going:
+            found = _without_failures(found)
+        checked = stop_at_failure(at_least_one(found, source.name))
         has_labels, why = False, ""
         for entry in checked:
             if isinstance(entry.record, Unreviewed):
@@ -115,14 +120,6 @@ def entries(source: Source) -> Iterator[Located]:
     """The records of a file that `recognises` accepts, or of a JSON file, for their texts."""
     job = Job(source.name, needs_labels=False)
     return (_read_json if json_items.recognises(source) else _read_lines)(source, job)
-
-
-def read_hashes(source: Source) -> Iterator[Located]:
-    return _read_lines(source, Job(source.name, needs_labels=False))
-
-
-def read_json(source: Source) -> Iterator[Located]:
-    return _read_json(source, Job(source.name, needs_labels=False))
 
 
 def _line_format(lines: Sequence[str]) -> ModuleType | None:
@@ -173,6 +170,14 @@ def _without_errors(entries: Iterable[Located], name: str) -> Iterator[Located]:
             yield entry
     if skipped:
         notes.warning("%s: error records left out: %d", name, skipped)
+
+
+def _without_failures(entries: Iterable[Located]) -> Iterator[Located]:
+    for entry in entries:
+        if isinstance(entry.record, ErrorRecord):
+            notes.warning("left out %s", entry.record["error"])
+        else:
+            yield entry
 
 
 def _refuse_other_kinds(record: Record) -> None:

@@ -140,8 +140,7 @@ def _related(text: str, regions: Mapping[object, Region], relation: Relation) ->
     sentiments, categories = _split(relation.labels)
     if len(sentiments) != 1:
         raise InputError(
-            f"the relation between {names} has {len(sentiments)} labels that are not categories; "
-            "give it one sentiment"
+            f"the relation between {names} has {len(sentiments)} labels; give it one sentiment"
         )
     target, opinion = by_role[TARGET], by_role[OPINION]
     for category in categories or target.categories or opinion.categories or [None]:

@@ -2,7 +2,9 @@
 
 const byId = (id) => document.getElementById(id);
 const contents = JSON.parse(byId("contents").textContent);
-const { words, groupBy } = contents;
+const { words, groupBy, byCategory } = contents;
+// What the main table ranks, and what it lists beside each row.
+const [rankedKey, listedKey] = byCategory ? ["category", "topic"] : ["topic", "phrase"];
 const notes = new Map(contents.notes);
 const FILLS = 6;
 
@@ -26,12 +28,19 @@ const findings = contents.findings.map(([index, topic, phrase, lines]) => ({
   group: records[index].group,
   topic,
   phrase,
-  lines: lines.map(([caption, sentiment, edges, roles]) => ({ caption, sentiment, edges, roles })),
+  category: lines[0].at(-1) ?? "(no category)",
+  lines: lines.map(([caption, sentiment, edges, roles, category]) => ({
+    caption,
+    sentiment,
+    edges,
+    roles,
+    category,
+  })),
 }));
 const groupNames = [...new Set(records.map((record) => record.group))].sort(
   new Intl.Collator("en", { numeric: true }).compare,
 );
-let chosenTopic = null;
+let chosen = { category: null, topic: null };
 let matching = findings;
 
 /** Strings become text nodes, so nothing that a user wrote is ever parsed as HTML. */
@@ -55,7 +64,7 @@ function slice(record, start, end) {
 function searchText(finding) {
   finding.searchText ??= finding.lines
     .map(({ edges }) => slice(finding.record, edges[0], edges.at(-1)))
-    .concat(finding.topic)
+    .concat(finding.topic, finding.lines[0].category ?? [])
     .join(" ")
     .toLowerCase();
   return finding.searchText;
@@ -107,21 +116,21 @@ function commonest(items, key) {
     .join(", ");
 }
 
-/** A table of the findings by `key`, with the commonest values of `listedKey` beside each. */
-function ranking(items, key, listedKey, firstCount, choose) {
+/** A table of the findings by `key`, with the commonest values of `besideKey` beside each. */
+function ranking(items, key, besideKey, firstCount, choose) {
   const rows = ranked(items, key);
-  const names = { ...words, group: groupBy };
-  const headings = [names[key], `${words.finding}s`, "sentiment", `commonest ${names[listedKey]}s`];
+  const names = { ...words, group: groupBy, category: "category" };
+  const headings = [names[key], `${words.finding}s`, "sentiment", `commonest ${names[besideKey]}s`];
   const head = element("tr", "", ...headings.map((heading) => element("th", "", heading)));
   const body = element("tbody");
   const more = paged(body, rows, firstCount, ([value, same]) => {
     const row = element(
       "tr",
-      key === "topic" && value === chosenTopic ? "chosen" : "",
+      value === chosen[key] ? "chosen" : "",
       element("th", "", element("button", "", value)),
       element("td", "", number(same.length)),
       element("td", "", ...bar(same, rows[0][1].length)),
-      element("td", "phrases", commonest(same, listedKey)),
+      element("td", "phrases", commonest(same, besideKey)),
     );
     row.onclick = () => choose(value, row);
     return row;
@@ -129,7 +138,7 @@ function ranking(items, key, listedKey, firstCount, choose) {
   return [element("table", "", element("thead", "", head), body), more];
 }
 
-function drawLine(record, { caption, sentiment, edges, roles }) {
+function drawLine(record, { caption, sentiment, edges, roles, category }) {
   const { label, tone } = sentiments[sentiment];
   const stretches = [...roles].map((role, i) =>
     element("span", role, slice(record, edges[i], edges[i + 1])),
@@ -137,7 +146,9 @@ function drawLine(record, { caption, sentiment, edges, roles }) {
   const passage = element("span", "passage", ...stretches);
   passage.dir = "auto";
   const captions = caption ? [element("b", "", caption), element("br")] : [];
-  return element("div", `aste-line ${tone}`, element("span", "label", ...captions, label), passage);
+  const heading = element("span", "label", ...captions, label);
+  const tags = category ? [element("span", "category", category)] : [];
+  return element("div", `aste-line ${tone}`, heading, passage, ...tags);
 }
 
 function drawFinding({ record, lines }) {
@@ -151,28 +162,40 @@ function drawFinding({ record, lines }) {
 }
 
 function drawDetail() {
-  const isAll = chosenTopic === null;
-  const items = isAll ? matching : matching.filter((finding) => finding.topic === chosenTopic);
-  const name = chosenTopic ?? `All ${words.topic}s`;
+  const keys = Object.keys(chosen).filter((key) => chosen[key] !== null);
+  const isAll = keys.length === 0;
+  const items = matching.filter((finding) => keys.every((key) => finding[key] === chosen[key]));
+  const everything = byCategory ? "All categories" : `All ${words.topic}s`;
+  const name = isAll ? everything : keys.map((key) => chosen[key]).join(" › ");
   byId("heading").textContent = `${name}: ${counted(items.length, words.finding)}`;
   byId("back").hidden = isAll;
-  byId("note").textContent = notes.get(chosenTopic) ?? "";
+  byId("note").textContent = notes.get(chosen.topic) ?? "";
+  const showsTargets = byCategory && chosen.topic === null && items.length > 0;
+  byId("targets").replaceChildren(
+    ...(showsTargets ? ranking(items, "topic", "phrase", 5, chooseTarget) : []),
+  );
   const showsGroups = groupBy !== null && byId("group").value === "" && items.length > 0;
+  const besideGroups = isAll ? rankedKey : chosen.topic === null ? "topic" : "phrase";
   byId("groups").replaceChildren(
-    ...(showsGroups ? ranking(items, "group", isAll ? "topic" : "phrase", 5, chooseGroup) : []),
+    ...(showsGroups ? ranking(items, "group", besideGroups, 5, chooseGroup) : []),
   );
   const list = element("div");
   byId("findings").replaceChildren(list, paged(list, items, 30, drawFinding));
   byId("detail").scrollTop = 0;
 }
 
-function chooseTopic(topic, row) {
-  chosenTopic = topic;
+function chooseRow(value, row) {
+  chosen = { category: null, topic: null, [rankedKey]: value };
   document.querySelector(".chosen")?.classList.remove("chosen");
   row?.classList.add("chosen");
   drawDetail();
   // On a narrow screen the sentences are below the table.
   byId("heading").scrollIntoView({ block: "nearest" });
+}
+
+function chooseTarget(topic) {
+  chosen.topic = topic;
+  drawDetail();
 }
 
 function chooseGroup(group) {
@@ -191,7 +214,7 @@ function applyFilters() {
   );
   const nothing = `No ${words.finding}s${findings.length ? " fit these filters" : ""}.`;
   byId("topics").replaceChildren(
-    ...(matching.length ? ranking(matching, "topic", "phrase", 40, chooseTopic) : [nothing]),
+    ...(matching.length ? ranking(matching, rankedKey, listedKey, 40, chooseRow) : [nothing]),
   );
   drawDetail();
 }
@@ -208,5 +231,5 @@ if (groupBy !== null) {
   groupNames.forEach((name, index) => byId("group").append(new Option(name, index)));
 }
 byId("filters").oninput = applyFilters;
-byId("back").onclick = () => chooseTopic(null);
+byId("back").onclick = () => chooseRow(null);
 applyFilters();

@@ -8,6 +8,9 @@ import pytest
 from span_aste_allennlp.cli import main
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import read_labelled, read_texts
+from span_aste_allennlp.formats.labelled.job import record_of
+from span_aste_allennlp.records import SENTIMENTS, Triplet
+from span_aste_allennlp.summary.comparison import score_files
 
 
 def triplets(path, **options):
@@ -42,15 +45,47 @@ def test_only_submitted_annotations_are_labels(export, caplog):
         [(None, "Overpriced", "negative"), ("staff", "kind", "positive")],
         [],
     ]
-    assert [record["id"] for record, _ in read_texts(export)] == [1, 2, 5]
-    assert "1 of 5 tasks left out, having been skipped" in caplog.text
-    assert "1 of 5 tasks left out, with no submitted annotation" in caplog.text
+    assert "(task 48): a task was left out, having been skipped (1 in the file)" in caplog.text
+    assert "(task 49): a task was left out, since it has no submitted" in caplog.text
+    assert [record["id"] for record, _ in read_texts(export)] == [1, 2, 3, 4, 5]
 
 
-def test_predictions_copied_in_bulk_get_a_note(task, saved, caplog):
-    task["annotations"][0]["lead_time"] = None
-    assert len(triplets(saved(json.dumps([task])))) == 1
-    assert "1 of 1 tasks kept, though copied from predictions and never opened" in caplog.text
+def test_predictions_copied_in_bulk_are_not_gold(task, saved, caplog):
+    copy = task | {"annotations": [task["annotations"][0] | {"lead_time": None, "result": []}]}
+    both = task | {"annotations": copy["annotations"] + task["annotations"]}
+    path = saved(json.dumps([copy, both]))
+    assert list(map(len, triplets(path))) == [2]
+    assert "copied from a prediction and never opened" in caplog.text
+    assert list(map(len, triplets(path, all_reviewed=True))) == [0, 2]
+
+
+def test_an_export_scores_against_all_of_its_texts_or_the_reviewed_ones(export, saved):
+    for records in (read_texts(export), read_labelled(export)):
+        lines = (json.dumps({"triplets": []} | record) for record, _ in records)
+        metrics = score_files(export, saved("\n".join(lines)), SENTIMENTS)
+        assert (metrics["aste_gold"], metrics["aste_f1"]) == (4, 1)
+
+
+def test_every_kind_of_triplet_survives_label_studio(saved, tmp_path):
+    text = "Cold soup. The bill came. We waited. Awful."
+    soup, cold, bill, awful = (5, 9), (0, 4), (15, 19), (37, 42)
+    listed = [
+        Triplet(soup, cold, "negative", "food", (0, 10)),
+        Triplet(soup, cold, "negative", "heat", (0, 10)),
+        Triplet(bill, None, "neutral", "price", (11, 25)),
+        Triplet(None, None, "negative", "service", (26, 36)),
+        Triplet(None, awful, "negative", None, (37, 43)),
+    ]
+    record, tasks = record_of(text, listed), tmp_path / "tasks.json"
+    main(["convert", str(saved(json.dumps(record))), str(tasks), "--format=label-studio"])
+    [task] = json.loads(tasks.read_bytes())
+    result = task["predictions"][0]["result"]
+    config = ElementTree.parse(tmp_path / "tasks.config.xml")
+    values = [item.get("value", item) for item in result]
+    used = {name for value in values for name in value.get("labels") or value["choices"]}
+    assert used <= {item.get("value") for item in config.iter()}
+    task["annotations"] = [{"result": result, "lead_time": 3}]
+    assert next(read_labelled(saved(json.dumps([task])))).record == record
 
 
 def test_several_annotations_must_agree_or_have_a_ground_truth(task, saved):
@@ -118,12 +153,14 @@ def test_predictions_become_tasks_and_are_not_read_as_labels(saved, tmp_path, ca
 
 def test_a_doccano_export(fixtures, caplog):
     path = fixtures / "formats/doccano.jsonl"
-    assert triplets(path) == [[("staff", "kind", "positive")], [("soup", "cold", "negative")], []]
+    assert triplets(path) == [[("staff", "kind", "positive")], [("soup", "cold", "negative")]]
+    assert triplets(path, all_reviewed=True)[2:] == [[]]
+    assert len(list(read_texts(path))) == 3
     first = next(read_labelled(path)).record
     assert first["targets"] == [{"text": "bread", "start": 36, "end": 41}]
     assert list(first) == ["id", "text", "Comments", "triplets", "targets"]
-    assert "in 1 of its documents only offsets in utf-16 fit" in caplog.text
-    assert "no labels in 1 of its documents" in caplog.text
+    assert "line 2: only offsets in utf-16 fit" in caplog.text
+    assert "line 3: a document with no labels was left out" in caplog.text
 
 
 def document(text, target, opinion, labels=("aspect", "opinion"), **others):
@@ -156,6 +193,31 @@ def test_doccano_labels_win_over_predictions_in_its_metadata(saved):
     assert triplets(path) == [[("tea", "bad", "negative")]]
 
 
+@pytest.mark.parametrize("imported_as_labels", [False, True])
+def test_a_guess_that_comes_back_from_doccano_is_not_gold(saved, imported_as_labels):
+    guess = record_of("tea bad", [Triplet((0, 3), (4, 7), "negative")])["triplets"]
+    line = json.loads(document("tea bad", (0, 3), (4, 7), triplets=guess, Comments=[]))
+    if not imported_as_labels:
+        line |= {"entities": [], "relations": []}
+    path = saved(json.dumps(line))
+    with pytest.raises(InputError, match=r"line 1: .* left out.*--all-reviewed"):
+        triplets(path)
+    assert len(triplets(path, all_reviewed=True)[0]) == imported_as_labels
+
+
+def test_doccano_labels_for_implicit_spans_and_categories(saved):
+    labels = ("Target NEG, category: drinks", "sentence positive")
+    line = json.loads(document("Tea came. We stay.", (0, 3), (10, 18), labels))
+    [(record, _)] = read_labelled(saved(json.dumps(line | {"relations": []})))
+    assert record == record_of(
+        "Tea came. We stay.",
+        [
+            Triplet((0, 3), None, "negative", "drinks"),
+            Triplet(None, None, "positive", None, (10, 18)),
+        ],
+    )
+
+
 def test_other_entities_pass_through_extraction(saved):
     path = saved(document("Acme Rome", (0, 4), (5, 9), ("ORG", "CITY")))
     assert len(next(read_texts(path)).record["entities"]) == 2
@@ -172,6 +234,8 @@ def test_other_entities_pass_through_extraction(saved):
             "line 2: this document came before with other labels",
         ),
         ('[{"text": "tea", "label": [], "annotation_id": 1}]', "JSON-MIN"),
+        ('{"text": "", "triplets": [], "annotation_id": 1, "lead_time": 2}', "JSON-MIN"),
+        ('{"text": "", "triplets": [], "label": [], "Comments": []}', "without relations"),
         ('{"text": "tea", "target_words": ["tea"]}', "line 1: this record holds sarcasm targets"),
         ('{"error": "a bad row"}', r"line 1: this is an error record .*\(a bad row\)"),
     ],
@@ -185,4 +249,4 @@ def test_training_continues_from_an_export(allennlp, train_arguments, archive, e
     settings = {"model.continue_from": archive}
     result = allennlp(*train_arguments(tmp_path / "run", export, settings))
     assert result.status == 0, result.err
-    assert "tasks left out, having been skipped" in result.err
+    assert "left out, having been skipped" in result.err

@@ -106,7 +106,7 @@ def test_bad_labels_name_the_file_line_and_cause(name, cause):
         (" \n\n", "is empty"),
         ("[]", "holds no records"),
         ("a b c d####[([0, 1, 3], [2], 'POS')]", "line 1: .* has a gap"),
-        ("a b####[([0], [-1], 'POS')]", "line 1: word index -1 is outside"),
+        ("a b####[([0], [-2], 'POS')]", "line 1: word index -2 is outside"),
         ("a b####[([], [1], 'POS')]", "line 1: a span must list word indices"),
         ('\n{"text": "a"}', 'line 2: the record has no "triplets"'),
         ('[\n{"text": "a",}\n]', "not valid JSON .* line 2"),
