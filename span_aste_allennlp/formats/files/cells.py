@@ -40,7 +40,9 @@ def cannot_be_texts(cells: list[str]) -> bool:
 
 
 def is_sentence(cell: str) -> bool:
-    return cell.rstrip().endswith((".", "!")) and len(cell.split(maxsplit=2)) > 2
+    """Several words with a full stop, or typed with no capital, as a column's name seldom is."""
+    words = len(cell.split(maxsplit=3))
+    return (words > 2 and cell.rstrip().endswith((".", "!"))) or (words > 3 and cell[0].islower())
 
 
 def mostly(signs: Iterable[bool]) -> bool:

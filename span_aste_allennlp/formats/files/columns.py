@@ -1,5 +1,6 @@
 """Finds a table's header among its first rows, and names each later row's cells."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -47,7 +48,7 @@ class Heading:
     def positions(self, wanted: Column) -> list[int]:
         """Where a column may be: under its exact name, else a loose one, else a guess."""
         if found := self._named(str.strip, [wanted.name]) or self._named(loosely, [wanted.name]):
-            return found
+            return [] if wanted.guesses and self._is_data(found[0]) else found
         if not self.stop and len(self.names) == 1 and wanted.name == "text":
             return [0]  # the only column of a table with no header
         guessed = self._named(loosely, wanted.guesses)
@@ -68,10 +69,12 @@ class Heading:
     def _is_data(self, position: int) -> bool:
         """`1,review,The soup was cold.` is no header, though it has a usual name."""
         others = column((row for row in self.below if row != self.rows[0]), position)
-        recurs = self.names[position] in others
-        if any(map(is_sentence, self.names)):
-            return recurs or any(map(is_figure, self.names))
-        return recurs and any(map(is_figure, self.names))
+        signs = [
+            self.names[position] in others,
+            any(map(is_figure, self.names)),
+            any(map(is_sentence, self.names)),
+        ]
+        return sum(signs) > 1
 
 
 def find_heading(rows: Sequence[Row], wanted: Wanted) -> Heading | None:
@@ -88,7 +91,8 @@ def find_heading(rows: Sequence[Row], wanted: Wanted) -> Heading | None:
 
 def numbered_heading(rows: Sequence[Row], numbers: Sequence[int] = ()) -> Heading:
     """For a table with no header, whose columns are called 1, 2 and so on."""
-    names = list(map(str, numbers or range(1, len(next(filter(filled, rows), [])) + 1)))
+    [(width, _)] = Counter([len(row) for row in rows if not is_blank(row)] or [0]).most_common(1)
+    names = list(map(str, numbers or range(1, width + 1)))
     return Heading(0, 0, names, [names], rows)
 
 
@@ -104,8 +108,8 @@ def no_header(place: Callable[[int], str], rows: Sequence[Row], wanted: Wanted) 
 def note_titles(heading: Heading, rows: Sequence[Row], where: str) -> None:
     if not all(map(is_blank, rows[: heading.start])):
         notes.warning("%s is the header; what is above it is left out", where)
-    if heading.stop - heading.start > 1:
-        notes.warning("%s begins a header of %d rows", where, heading.stop - heading.start)
+    if len(heading.rows) > 1:
+        notes.warning("%s begins a header of %d rows", where, len(heading.rows))
 
 
 class Header:
@@ -164,7 +168,7 @@ def _headings(rows: Sequence[Row]) -> Iterator[Heading]:
         count = len(filled(row))
         if count and above < max(count, 2):
             stop = start + survey.header_height(rows[start:])
-            own = rows[start:stop]
+            own = [row for row in rows[start:stop] if not is_blank(row)]
             yield Heading(start, stop, survey.column_names(own), own, rows[stop:])
         above = count
 

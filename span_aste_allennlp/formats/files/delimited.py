@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.formats.files.cells import Row, filled, is_figure, mostly
+from span_aste_allennlp.formats.files.cells import Row, are_figures, column, filled
 from span_aste_allennlp.formats.files.columns import (
     Header,
     Heading,
@@ -53,22 +53,24 @@ class _Reading:
         header, *rows = self.table or [[]]
         return sum(len(row) == len(header) for row in rows) / max(len(rows), 1) if header[1:] else 0
 
-    @property
-    def is_prose(self) -> bool:
-        """Whether the separators are the commas of sentences."""
-        rows = [row for row in self.table[1:] if len(row) > 1]
-        return self.is_spaced and (
-            self.evenness < 0.5 or mostly(_is_one_sentence(row[0], row[1]) for row in rows)
+    def is_prose(self, wanted: Wanted) -> bool:
+        """Whether the separators may be the commas of sentences, which a table would cut short."""
+        header, *rows = self.table
+        if not self.is_spaced or any(are_figures(column(rows, i)) for i in range(len(header))):
+            return False
+        ends_in_text = self.heading is not None and any(
+            self.heading.positions(each) == [len(header) - 1] for each in wanted.values()
         )
+        return not ends_in_text or self.evenness < 0.5
 
 
 def recognises(source: Source, wanted: Wanted) -> bool:
     """Tell a table from lines of prose, which have commas too."""
     reading = _best_reading(source, wanted)
-    if not reading.table or len(reading.table[0]) < 2 or reading.is_prose:
+    if not reading.table or len(reading.table[0]) < 2 or reading.is_prose(wanted):
         return False
     if reading.heading:
-        return True
+        return not reading.table[1:] or any(row[1:] for row in reading.table[1:])
     is_at_top = reading.table[0] == next(filter(filled, reading.rows))
     return (
         not reading.is_spaced and reading.evenness > 0.8 and (is_at_top or bool(reading.table[3:]))
@@ -76,7 +78,9 @@ def recognises(source: Source, wanted: Wanted) -> bool:
 
 
 def read(source: Source, wanted: Wanted, has_header: bool = True) -> Iterator[Located]:
-    reading = _best_reading(source, wanted) if has_header else _reading_without_header(source)
+    reading = (
+        _best_reading(source, wanted) if has_header else _reading_without_header(source, wanted)
+    )
     heading = reading.heading
     if not any(map(filled, reading.rows)):
         return iter(())
@@ -122,7 +126,7 @@ def _data_rows(
             if len(row) != header.width or any(cell.count('"') % 2 for cell in row):
                 yield failure(where, f"a quote is out of place ({error}); {_QUOTE_REMEDY}")
                 continue
-        if len(row_lines) > 1 and slips.joins_rows(row_lines, header.width):
+        if len(row_lines) > 1 and slips.joins_rows(row, row_lines):
             raise InputError(
                 f"{where}: a quote opens here and closes on line {start + reader.line_num}, "
                 "around lines that look like rows; if they are, delete the opening quote, and if "
@@ -146,7 +150,7 @@ def _best_reading(source: Source, wanted: Wanted) -> _Reading:
     """The separator under which the wanted columns appear, over the most even rows."""
     readings = [_reading(source, separator, wanted) for separator in _separators(source)]
     tables = [r for r in readings if r.table and len(r.table[0]) > 1]
-    if headed := [r for r in tables if r.heading and not r.is_prose]:
+    if headed := [r for r in tables if r.heading and not r.is_prose(wanted)]:
         return max(headed, key=_merit)
     single = _reading(source, _ONE_COLUMN, wanted)
     if single.heading or not tables:
@@ -154,10 +158,13 @@ def _best_reading(source: Source, wanted: Wanted) -> _Reading:
     return max(tables, key=lambda reading: (reading.heading is not None, *_merit(reading)))
 
 
-def _reading_without_header(source: Source) -> _Reading:
+def _reading_without_header(source: Source, wanted: Wanted) -> _Reading:
     readings = (_reading(source, separator, None) for separator in _separators(source))
-    tables = [r for r in readings if r.table and len(r.table[0]) > 1 and not r.is_prose]
-    return max(tables, key=_merit) if tables else _reading(source, _ONE_COLUMN, None)
+    tables = [r for r in readings if r.heading and len(r.heading.names) > 1]
+    single = _reading(source, _ONE_COLUMN, None)
+    if single.heading and single.heading.has(wanted):
+        tables = [reading for reading in tables if not reading.is_prose(wanted)]
+    return max(tables, key=_merit, default=single)
 
 
 def _merit(reading: _Reading) -> tuple[float, bool]:
@@ -190,11 +197,3 @@ def _split(source: Source, separator: str, is_spaced: bool) -> tuple[list[Row], 
             rows.append(row)
             starts.append(reader.line_num)
     return rows, starts
-
-
-def _is_one_sentence(cell: str, next_cell: str) -> bool:
-    """`The soup was cold, sadly.` is, and `Ann Lee, The soup was cold.` is not."""
-    words = len(cell.split(maxsplit=3))
-    if is_figure(cell) or is_figure(next_cell) or cell.endswith((".", "!", "?")):
-        return False
-    return (words > 1 and next_cell[:1].islower()) or (words > 2 and next_cell.endswith((".", "!")))

@@ -10,6 +10,7 @@ from span_aste_allennlp.formats.files.cells import (
     are_figures,
     column,
     filled,
+    is_blank,
     is_figure,
     loosely,
 )
@@ -20,10 +21,13 @@ _SURVEY_MONKEY = {"Response", "Open-Ended Response"}
 
 def header_height(rows: Sequence[Row]) -> int:
     """How many of these rows belong to the header that the first begins."""
-    for height, row in enumerate(rows[1:3], 2):
-        if row and row[0].startswith('{"ImportId"'):  # Qualtrics
-            return height
-    return 2 if len(rows) > 1 and _continues(rows[0], rows[1], rows[2:]) else 1
+    places = [index for index, row in enumerate(rows) if not is_blank(row)]
+    for index in places[1:3]:
+        if any(cell.startswith('{"ImportId"') for cell in rows[index]):  # Qualtrics
+            return index + 1
+    if len(places) > 1 and _continues(rows[0], rows[places[1]], rows[places[1] + 1 :]):
+        return places[1] + 1
+    return 1
 
 
 def column_names(header: Sequence[Row]) -> Row:
@@ -42,14 +46,15 @@ def column_names(header: Sequence[Row]) -> Row:
 
 def _continues(top: Row, row: Row, later: Sequence[Row]) -> bool:
     pairs = [(a.strip(), b.strip()) for a, b in zip_longest(top, row, fillvalue="")]
-    if len(filled(top)) < 2 or not filled(row):
+    if len(filled(top)) < 2:
         return False
     # A cell that is merged over both rows repeats its name.
-    starts_bare = pairs[0][1] in ("", pairs[0][0])
+    first = next(index for index, (name, _) in enumerate(pairs) if name)
+    starts_bare = pairs[first][1] in ("", pairs[first][0])
     if starts_bare and not _SURVEY_MONKEY.isdisjoint(row):
         return True
     has_parts = any(part and not name and column(later, i) for i, (name, part) in enumerate(pairs))
-    if starts_bare and has_parts and column(later, 0):
+    if starts_bare and has_parts and column(later, first):
         return not any(is_figure(part) for name, part in pairs if name)
     if any(map(is_figure, row)):
         return False

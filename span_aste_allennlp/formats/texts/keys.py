@@ -102,8 +102,8 @@ def _taken(item: Any, inherited: Record, paths: dict[str, _Path], where: str) ->
     if len(paths) > 1:
         yield from answers(without(own, flat), texts, where)
         return
-    renamed = {"text": free_name("text", own)} | dict.fromkeys(flat, "text")
-    record = {renamed.get(key, key): value for key, value in own.items()}
+    renamed: dict[str, str] = {"text": free_name("text", own)} | dict.fromkeys(flat, "text")
+    record: Record = {renamed.get(key, key): value for key, value in own.items()}
     yield Located(record | {"text": next(iter(texts.values()))}, where)
 
 
@@ -119,10 +119,17 @@ def _unwrapped(
             return
         plain = {k: v for k, v in value.items() if k != key and not isinstance(v, dict | list)}
         inherited = {free_name(k, plain): v for k, v in inherited.items()} | plain
-        value = value.get(key)
+        wrapper, value = value, value.get(key)
     items = value if isinstance(value, list) else [] if value is None else [value]
-    for number, item in enumerate(items, 1):
-        yield from _unwrapped(item, lists[1:], inherited, f"{where}, item {number}")
+    # In {"review": ["Good", "Bad"], "stars": [5, 1]} each list is a column.
+    columns = {
+        name: cells
+        for name, cells in wrapper.items()
+        if isinstance(cells, list) and cells is not items and len(cells) == len(items)
+    }
+    for index, item in enumerate(items):
+        beside = {} if isinstance(item, dict) else {k: cells[index] for k, cells in columns.items()}
+        yield from _unwrapped(item, lists[1:], inherited | beside, f"{where}, item {index + 1}")
 
 
 def _at(value: Any, keys: _Keys) -> Any:
@@ -184,13 +191,22 @@ def _likeliest(values: _Values, known_steps: int = 0) -> list[_Path]:
             and (steps[-1] in (_TEXT_NAMES if path.keys else usual))
             and usual.issuperset(inner)  # `owner_response.text` is no review
             and "replies" not in steps
-            and _holds_strings(found)
+            and (_holds_strings(found) or not any(value is not None for value in found))
             and not cannot_be_texts([text for text in found if isinstance(text, str) and text])
         ):
             # The "message" beside a list is the server's, as in {"message": "OK", "data": [...]}.
-            ranks[path] = (steps == ["message"], sum(step not in usual for step in steps))
+            ranks[path] = (
+                not _holds_strings(found),
+                steps == ["message"],
+                sum(step not in usual for step in steps),
+            )
     best = min(ranks.values(), default=None)
-    return [path for path, rank in ranks.items() if rank == best]
+    chosen = [path for path, rank in ranks.items() if rank == best]
+    if not chosen or not chosen[0].lists:
+        return chosen
+    # Another list of texts in the same wrapper must not be passed over in silence.
+    taken = {path.lists[:1] for path in chosen}
+    return chosen + [p for p in ranks if p.lists and p.lists[:1] not in taken and not ranks[p][0]]
 
 
 def _holds_strings(values: list[Any]) -> bool:

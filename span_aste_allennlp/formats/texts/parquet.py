@@ -32,7 +32,7 @@ def _rows(source: Source) -> Iterator[Record]:
 
     data = source.stream.read()
     try:
-        if not data.endswith(_SIGNATURE):
+        if not data[8:].endswith(_SIGNATURE):
             raise ValueError("it does not end as Parquet does")
         for batch in read_parquet(data):
             names = list(free_names(batch.column_names))

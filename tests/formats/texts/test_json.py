@@ -61,6 +61,17 @@ def test_a_wrapper_gives_its_plain_values_to_each_record(saved, records):
     ]
 
 
+def test_lists_of_one_length_are_columns(saved, records):
+    assert records(saved('{"review": ["A", "B"], "stars": [5, 1]}')) == [
+        {"stars": 5, "text": "A"},
+        {"stars": 1, "text": "B"},
+    ]
+
+
+def test_a_file_may_begin_with_many_unanswered_records(saved, texts):
+    assert texts(saved('{"review": null}\n' * 50 + '{"review": "A"}')) == [None] * 50 + ["A"]
+
+
 def test_keys_are_named_with_dots(saved, texts, records):
     path = saved('{"id": 1, "a": {"good": "A", "bad": ""}, "b.c": "B"}')
     assert (texts(path, "a.good"), texts(path, "b.c")) == (["A"], ["B"])
@@ -75,6 +86,7 @@ def test_keys_are_named_with_dots(saved, texts, records):
     ("content", "names", "message"),
     [
         ('{"review": "A", "comment": "B"}', [], "more than one key .* 'review', 'comment'"),
+        ('{"reviews": ["A"], "old": [{"text": "B"}]}', [], "more than one .* 'old.text'"),
         ('{"a": {"said": "A"}}', [], r"its keys are \['a.said'\]"),
         ('{"said": "A", "reply": {"text": "B"}}', [], 'no "text"'),
         ('{"a": "A"}', ["a.b"], 'no "a.b"'),

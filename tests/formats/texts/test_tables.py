@@ -38,6 +38,8 @@ def test_stray_quotes_are_refused_in_any_layout(saved, texts, content):
     "review",
     [
         "Great pizza.\nRude waiter, though.\nCold soup, too",
+        "Fine.\nService 4",
+        "Nice.\nWe had the biryani with plenty of raita on the side,which was good",
         "Food, 4/5\nService, 3/5",
         "Lovely.\n\nI give it 9 out of 10",
         'We liked:\n1, the view\n2, the 12" pizza',
@@ -64,6 +66,8 @@ def test_an_unquoted_comma_is_refused_with_a_remedy_that_works(files, saved, tex
     [
         "review,name\nCold soup, Bob said\nFine,Ann\n",
         "id,review,\n1,Cold, sadly,\n",
+        "id,review,title\n1,It was cold, 3 times in a row\n",
+        "Review, part one\nThe soup was cold, sadly.\n",
         "review,stars\nCold soup,but the staff were kind\nFine,5\nGood,4\n",
         "review;stars\nCold soup; kind staff\nFine;5\n",
         "id, review, stars\n1, Cold, but kind staff.\n2, Fine, 5\n3, Good, 4\n",
@@ -131,6 +135,22 @@ def test_columns_go_by_position_where_there_is_no_header(files, saved, records, 
     ]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,feedback,the soup was cold\n2,question,fine\n",
+        "ann,comment,the soup was cold\nbob,comment,fine\n",
+        "1,text,The soup was cold.\n2,voice,fine\n",
+        "Ann, comment, The soup was cold.\nBob, comment, fine\n",
+    ],
+)
+def test_a_first_row_of_data_is_no_header(saved, texts, content):
+    path = saved(content, "a.csv")
+    with pytest.raises(InputError, match="--no-header"):
+        texts(path)
+    assert texts(path, "3", no_header=True)[1:] == ["fine"]
+
+
 def test_a_survey_column_goes_by_any_of_its_headers(files, records):
     expected = [{"StartDate": "2024-01-01", "ResponseId": "R_1", "text": COLD}]
     assert records(files / "survey_three_headers.csv", "Comments") == expected
@@ -144,6 +164,7 @@ def test_a_survey_column_goes_by_any_of_its_headers(files, records):
     "header",
     [
         "StartDate,ResponseId,Q1\nStart Date,Response ID,Tell us more",
+        "StartDate,ResponseId,Q1\n\nStart Date,Response ID,Tell us more\n,,",
         "V1,V2,Q1\nRespondent,Overall score,Anything else?",
         "Respondent ID,Score,Q1\n,Response,Open-Ended Response",
     ],

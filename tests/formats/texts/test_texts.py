@@ -56,6 +56,8 @@ def test_random_tables_come_back_as_written(saved, separator, records):
         ["Good food, bad service", "Nice view, rude staff", "Fine, thanks"],
         ["Nice colour, body, and taste", "Too sweet"],
         ["Review, part one", "The soup was cold, I think.", "We liked the wine, Bob said."],
+        ["Feedback, summer", "Cold soup, rude staff", "Good, cheap"],
+        ["Comment,please", "The soup was cold", "Fine"],
         ["<3 this place", "<p>Cold soup</p>"],
         ["<sigh> Cold soup", "Great wine"],
         ["<b>Cold</b> soup", "Great wine"],
