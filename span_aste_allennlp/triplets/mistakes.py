@@ -1,7 +1,7 @@
 """Sorts the differences between gold and predicted triplets into kinds."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from span_aste_allennlp.records import Triplet
 from span_aste_allennlp.triplets.matching import implicit_roles, loose_pairs
@@ -39,7 +39,7 @@ def mistakes_in(
     categories: bool = False,
 ) -> Iterator[Mistake]:
     """Each triplet without an exact match is in one mistake. Unlabelled roles are not compared."""
-    ignored = dict.fromkeys([*unlabelled, *([] if categories else ["category"])])
+    ignored: dict[str, Any] = dict.fromkeys([*unlabelled, *([] if categories else ["category"])])
     wanted, found = (
         dict.fromkeys(triplet._replace(**ignored) for triplet in side) for side in (gold, predicted)
     )

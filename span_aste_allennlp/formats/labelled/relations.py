@@ -58,7 +58,7 @@ def triplets_from_relations(
                 span if kind == wanted else None
                 for wanted in (ONLY_TARGET, ONLY_OPINION, ONLY_SENTENCE)
             )
-            for category in [*categories, *named] or [None]:
+            for category in (*categories, *named) or (None,):
                 triplets.add(Triplet(target, opinion, sentiment, category, sentence))
         elif _role(label) is None:
             raise InputError(
@@ -143,5 +143,5 @@ def _related(text: str, regions: Mapping[object, Region], relation: Relation) ->
             f"the relation between {names} has {len(sentiments)} labels; give it one sentiment"
         )
     target, opinion = by_role[TARGET], by_role[OPINION]
-    for category in categories or target.categories or opinion.categories or [None]:
+    for category in categories or target.categories or opinion.categories or (None,):
         yield Triplet(target.span, opinion.span, sentiments[0], category)

@@ -30,7 +30,8 @@ def read(items: Items, job: Job) -> Iterator[Located]:
 
     def parse(item: Record) -> Record:
         text = text_of(item)
-        record = {key: value for key, value in item.items() if key != "opinions"} | {"triplets": []}
+        record = {key: value for key, value in item.items() if key != "opinions"}
+        record["triplets"] = []
         with expecting(_SHAPE):
             for label in item["opinions"]:
                 spans = span(label["Target"], text), span(label["Polar_expression"], text)
