@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from span_aste_allennlp.errors import InputError, located
-from span_aste_allennlp.formats.files.cells import Row, are_figures, column, filled
+from span_aste_allennlp.formats.files.cells import Row, are_figures, column, filled, is_blank
 from span_aste_allennlp.formats.files.columns import (
     Header,
     Heading,
@@ -134,7 +134,8 @@ def _data_rows(
             )
         if not header.is_data(row):
             continue
-        cells = row[: header.width]
+        # A row with too many cells gets the header's own message.
+        cells = row if is_blank(row[header.width :]) else []
         cut = next((i for i in header.keys if slips.cuts_short(cells, i, row_lines[0])), None)
         if cut is None:
             yield row, where

@@ -94,7 +94,7 @@ def _has_any(item: Any, wanted: Sequence[_Keys]) -> bool:
 
 def _taken(item: Any, inherited: Record, paths: dict[str, _Path], where: str) -> Iterator[Located]:
     texts = {name: _at(item, path.keys) for name, path in paths.items()}
-    own = item if isinstance(item, dict) else {}
+    own: Record = item if isinstance(item, dict) else {}
     texts = {name: None if text is _MISSING else text for name, text in texts.items()}
     if inherited:
         own = {free_name(key, own): value for key, value in inherited.items()} | own
@@ -102,8 +102,8 @@ def _taken(item: Any, inherited: Record, paths: dict[str, _Path], where: str) ->
     if len(paths) > 1:
         yield from answers(without(own, flat), texts, where)
         return
-    renamed: dict[str, str] = {"text": free_name("text", own)} | dict.fromkeys(flat, "text")
-    record: Record = {renamed.get(key, key): value for key, value in own.items()}
+    renamed = {"text": free_name("text", own)} | dict.fromkeys(flat, "text")
+    record = {renamed.get(key, key): value for key, value in own.items()}
     yield Located(record | {"text": next(iter(texts.values()))}, where)
 
 
