@@ -24,9 +24,9 @@ names_extra() {
 }
 
 install ./*.whl
-megabytes=$(du -sm environment | cut -f1)
+megabytes=$(($(du -sk environment | cut -f1) * 1024 / 1000000))
 echo "The light install takes $megabytes MB."
-((megabytes * 1048576 < 300000000))
+((megabytes < 300))
 span-aste --version
 span-aste init project
 "$python" -m span_aste_allennlp.cli init from_checkout
