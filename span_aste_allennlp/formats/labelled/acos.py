@@ -22,8 +22,11 @@ def recognises(line: str) -> bool:
 def read(lines: Items, job: Job) -> Iterator[Located]:
     def parse(line: str) -> Record:
         sentence, *labels = line.split("\t")
-        if not labels and re.search(OFFSETS + r" \S+ [012]\b", sentence):
-            raise InputError("there is no tab between the sentence and its labels; put one there")
+        if not labels:
+            raise InputError(
+                "this line has no tab; put one before each label, or one at the end of a "
+                "sentence that has no opinion"
+            )
         triplets = []
         for label in filter(str.strip, labels):
             match = _LABEL.fullmatch(" ".join(label.split()))

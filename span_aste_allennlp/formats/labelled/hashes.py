@@ -35,7 +35,8 @@ def _parse(line: str) -> Record:
     if match is None:
         raise InputError(
             "there is no #### separator followed by triplets; write lines such as "
-            f"The tea was not hot .####{_EXAMPLE}, or JSON records"
+            f"The tea was not hot .####{_EXAMPLE}, JSON records, or another "
+            "format of docs/labelled.md"
         )
     listed, _, domain = match["rest"].partition(_SEPARATOR)
     tokens = _without_tags(match["sentence"]).split()

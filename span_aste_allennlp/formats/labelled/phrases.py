@@ -70,7 +70,7 @@ def fields_of(line: str) -> tuple[str, list[list[str]]]:
     match = _LINE.fullmatch(line)
     if match is None:
         raise InputError(f"there is no #### followed by labels; write lines such as {_EXAMPLE}")
-    listed = match["listed"].strip()
+    listed = " ".join(match["listed"].split())
     labels = _literal(listed)
     # M-ABSA does not escape the apostrophe in 'l'hôtel', and loses a few quotes and commas.
     if labels is None and listed.endswith("']]"):
