@@ -40,3 +40,9 @@ def test_other_systems_files_hold_the_benchmarks_triplets(span_aste, data_dir, n
     gold = data_dir / "aste-v2" / "14res" / "dev_triplets.txt"
     metrics = json.loads(span_aste("score", gold, data_dir / "formats" / name).out)
     assert (metrics["aste_f1"], metrics["aste_correct"]) == (1.0, 577)
+
+
+def test_an_acos_file_is_not_taken_for_a_table_of_sarcasm(span_aste, fixtures):
+    gold = fixtures / "formats/acos.tsv"
+    metrics = json.loads(span_aste("score", gold, gold).out)
+    assert (metrics["quad_f1"], metrics["loose_negative_recall"], metrics["aste_gold"]) == (1, 1, 2)

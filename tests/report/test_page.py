@@ -41,7 +41,7 @@ def rows(page, table="#topics"):
 def test_ranking_filters_and_click_through(opened, report, record):
     records = [
         record("Slow service.", ("service", "Slow", "negative"), shop="B"),
-        record("Hello. 😋 The Pizzas were Great. Bye.", ("Pizzas", "Great", "positive"), shop="A"),
+        record("Hello. The 😋 Pizzas were Great. Bye.", ("Pizzas", "Great", "positive"), shop="A"),
         {"error": "a bad row"},
         record("A great pizza.", ("pizza", "great", "positive"), shop="B"),
         record("The pizza was cold.", ("pizza", "cold", "negative"), shop="B"),
@@ -61,7 +61,7 @@ def test_ranking_filters_and_click_through(opened, report, record):
     assert texts(page, ".t") == ["Pizzas", "pizza", "pizza"]
     assert texts(page, ".l") == [" were ", " ", " was "]
     assert texts(page, ".o") == ["Great", "great", "cold"]
-    assert texts(page, ".passage")[0] == "😋 The Pizzas were Great."
+    assert texts(page, ".passage")[0] == "The 😋 Pizzas were Great."
     page.click("summary")
     page.get_by_text(records[1]["text"]).wait_for()
 

@@ -16,6 +16,7 @@ from span_aste_allennlp.formats.files.entries import (
 )
 from span_aste_allennlp.formats.files.source import open_source
 from span_aste_allennlp.formats.files.table import table_entries
+from span_aste_allennlp.formats.labelled import reading
 from span_aste_allennlp.formats.results.spreadsheet import safe_cell
 from span_aste_allennlp.records import ErrorRecord, Record
 from span_aste_allennlp.sarcasm.answers import OUTSIDE, answer_of, as_answer, with_answer, words_in
@@ -26,10 +27,12 @@ _ID = {"ID": Column("ID", "a submission's header is ID,Prediction")}
 
 
 def recognises(path: str | Path) -> bool:
-    """Triplet files are never tables, and their records have no `target_words`."""
+    """Triplet files have no header, and their records have no `target_words`."""
     if not Path(path).is_file():
         return False
     with open_source(path) as source:
+        if not source.is_workbook and reading.recognises(source):
+            return False
         if source.is_workbook or source.suffix in (".csv", ".tsv"):
             return True
         if json_items.recognises(source):
