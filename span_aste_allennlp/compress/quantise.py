@@ -82,6 +82,7 @@ class Quantiser:
                 replacement = self._lookup(node, constants)
             nodes |= {item.output[0]: item for item in replacement}
         used = {name for node in nodes.values() for name in node.input}
+        used |= _output_names(self._graph.graph)
         del model.graph.node[:], model.graph.initializer[:]
         model.graph.node.extend(nodes.values())
         model.graph.initializer.extend(i for i in self._graph.graph.initializer if i.name in used)
@@ -138,11 +139,16 @@ def _bias_nodes(graph: onnx.GraphProto) -> dict[str, onnx.NodeProto]:
     """The nodes that add a constant vector to a tensor that nothing else reads, by that tensor."""
     vectors = {item.name for item in graph.initializer if len(item.dims) == 1}
     readers = Counter(name for node in graph.node for name in node.input)
+    readers.update(_output_names(graph))
     return {
         node.input[0]: node
         for node in graph.node
         if node.op_type == "Add" and node.input[1] in vectors and readers[node.input[0]] == 1
     }
+
+
+def _output_names(graph: onnx.GraphProto) -> set[str]:
+    return {item.name for item in graph.output}
 
 
 def _to_int8(matrix: Floats, axis: int, limit: int) -> tuple[NDArray[np.int8], Floats]:
@@ -155,7 +161,8 @@ def _observe(
 ) -> tuple[dict[str, _Rounding], dict[str, Floats]]:
     """The range of each named tensor, and some of its rows."""
     probe = copy.deepcopy(graph)
-    probe.graph.output.extend(helper.make_empty_tensor_value_info(name) for name in names)
+    hidden = names - _output_names(graph.graph)
+    probe.graph.output.extend(map(helper.make_empty_tensor_value_info, hidden))
     network = OnnxNetwork(probe.SerializeToString())
     lows: dict[str, Any] = dict.fromkeys(names, 0.0)
     highs = dict(lows)

@@ -32,7 +32,8 @@ class CompensatedAdamW(torch.optim.AdamW):
         super().step()
         self.grad_scale = scale
 
-    # TRIAL
+    # torch's AdamW under autocast is as quick, but needs float32 weights. For BERT that is 1.3 GB
+    # of weights, gradients and moments against 0.8, and checkpoints and archives grow likewise.
     def _compensated_step(self, weight: Tensor, grad: Tensor, group: dict[str, Any]) -> None:
         state = self.state[weight]
         if not state:

@@ -83,13 +83,38 @@ def test_the_check_sees_a_model_that_finds_nothing(exported, texts):
     from dataclasses import replace
 
     exact = Extractor.load(exported).pipeline
-    loss_of = export._loss_against(exact, [{"text": text} for text in texts[:24]])
+    loss_of = export._check_against(exact, [{"text": text} for text in texts[:24]]).loss_of
     silent = replace(exact.task, decoder=replace(exact.task.decoder, threshold=1.0))
     assert loss_of(exact) == 0
     assert loss_of(replace(exact, task=silent)) > 0.8
 
 
-def test_a_sarcasm_model_exports(allennlp, train_arguments, fixtures, tmp_path):
+def test_int8_is_checked_on_sentences_that_set_no_scale():
+    texts = ["Fine soup.", "Cold tea.", "FINE SOUP!", "We sat. Fine soup.", "Bad.", "Nice.", "Hot."]
+    calibration, held_out = export._divided([{"text": text} for text in texts])
+    assert calibration == ["FINE SOUP!", "Nice."]
+    assert [record["text"] for record in held_out] == ["Cold tea.", "Bad.", "Hot."]
+
+
+@pytest.mark.parametrize("sample", [[], ["Great staff"], ["The soup was cold."] * 1000, None])
+def test_too_small_a_sample_leaves_the_model_in_float(exported, texts, caplog, sample):
+    records = [{"text": text} for text in (texts[:24] if sample is None else sample)]
+    graph, exact = onnx.load(exported / "model.onnx"), Extractor.load(exported).pipeline
+    assert export._checked_int8(graph, exact, records) is None
+    assert "stays in float: checking int8 takes 200 triplets" in caplog.text
+
+
+def test_the_check_says_how_much_evidence_it_had(exported, texts, caplog, monkeypatch):
+    monkeypatch.setattr(export, "MIN_EVIDENCE", 5)
+    caplog.set_level("INFO")
+    extractor, records = Extractor.load(exported), [{"text": text} for text in texts[:8]]
+    export._checked_int8(onnx.load(exported / "model.onnx"), extractor.pipeline, records)
+    found = sum(len(r["triplets"]) for r in extractor.extract(texts[1:4] + texts[5:8]))
+    assert f"on 2 texts, and checking them on 6 others, which give {found} triplets" in caplog.text
+
+
+def test_a_sarcasm_model_exports(allennlp, train_arguments, fixtures, tmp_path, monkeypatch):
+    monkeypatch.setattr(export, "MIN_EVIDENCE", 20)
     data = fixtures / "sarcasm/dev.csv"
     assert (
         allennlp(

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.plugin.hardware import cuda_number
+from span_aste_allennlp.plugin.hardware import cuda_number, number_format, shorten_weights
 from span_aste_allennlp.plugin.predictors.loading import load_predictor
 
 
@@ -33,3 +33,19 @@ def test_an_unusable_device_is_refused(monkeypatch, fixtures, gpus, device, mess
     pretend_gpus(monkeypatch, gpus)
     with pytest.raises(InputError, match=message):
         load_predictor(fixtures / "absent.tar.gz", device=device)
+
+
+@pytest.mark.parametrize(
+    ("capability", "expected"),
+    [((6, 1), torch.float32), ((7, 5), torch.float16), ((9, 0), torch.bfloat16)],
+)
+def test_a_card_gets_the_format_that_it_has(monkeypatch, capability, expected):
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: capability)
+    assert number_format("auto", torch.device("cuda")) == expected
+
+
+def test_only_a_cpu_gets_short_weights():
+    for device, expected in [("cpu", torch.bfloat16), ("meta", torch.float32)]:
+        layer = torch.nn.Linear(2, 2, device=device)
+        shorten_weights(layer, "bfloat16", for_training=True)
+        assert layer.weight.dtype == expected
