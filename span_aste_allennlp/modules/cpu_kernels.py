@@ -19,6 +19,8 @@ class _BitDropout(nn.Dropout):
 
 class _OneDnnLinear(nn.Linear):
     def forward(self, inputs: Tensor) -> Tensor:
+        if torch.is_autocast_enabled("cpu"):  # which can't cast oneDNN's own tensors
+            return super().forward(inputs)
         return super().forward(inputs.to_mkldnn()).to_dense()
 
 

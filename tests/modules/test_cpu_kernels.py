@@ -25,3 +25,11 @@ def test_onednn_gives_the_same_product():
     expected = layer(inputs)
     prefer_onednn(layer)
     torch.testing.assert_close(layer(inputs), expected)
+
+
+def test_the_onednn_layer_works_under_autocast():
+    layer, inputs = torch.nn.Linear(4, 4), torch.ones(2, 4)
+    with torch.autocast("cpu", torch.float16):
+        expected = layer(inputs)
+        prefer_onednn(layer)
+        assert torch.equal(layer(inputs), expected)

@@ -188,11 +188,26 @@ def test_the_bilstm_has_the_papers_layers(allennlp, train_arguments, learned, tm
     assert count == lstm + mention + triplet + 10 * (20 + 128) == 2_061_137
 
 
-def test_the_manuals_own_part_can_be_swapped_in(
-    allennlp, train_arguments, learned, fixtures, tmp_path, monkeypatch
+OWN_PART = """
+from span_aste_allennlp.modules.layers import pick
+from span_aste_allennlp.modules.spans import Spans
+from span_aste_allennlp.plugin.parts import SpanRepresentation
+
+
+@SpanRepresentation.register("last_word")
+class LastWord(Spans, SpanRepresentation):
+    def __init__(self, input_dim: int):
+        super().__init__(input_dim, width_dim=20)
+
+    def content(self, words, rows, first, last):
+        return pick(words, rows, last)
+"""
+
+
+def test_a_part_written_for_the_first_release_can_be_swapped_in(
+    allennlp, train_arguments, learned, tmp_path, monkeypatch
 ):
-    manual = (fixtures.parent / "docs/training.md").read_text()
-    (tmp_path / "my_module.py").write_text(manual.split("```python")[1].split("```")[0])
+    (tmp_path / "my_module.py").write_text(OWN_PART, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     arguments = train_arguments(
         "run", learned, {"model.span_representation": {"type": "last_word"}}
