@@ -140,7 +140,7 @@ def test_a_sarcasm_model_exports(allennlp, train_arguments, fixtures, tmp_path, 
         ("model.onnx", "cut", "damaged"),
         ("manifest.json", "{", "damaged"),
         ("tokenizer.json", None, "damaged"),
-        ("manifest.json", '{"format_version": 2}', "upgrade span_aste_allennlp"),
+        ("manifest.json", '{"format_version": 99}', "upgrade span_aste_allennlp"),
     ],
 )
 def test_a_damaged_or_newer_folder_gets_a_message(exported, tmp_path, name, content, message):

@@ -271,7 +271,11 @@ def test_two_processes_count_what_one_does(allennlp, train_arguments, archive, l
         "data_loader.batch_size": 4,
         "validation_data_loader.batch_size": 4,
     }
-    assert allennlp(*train_arguments(tmp_path / "run", data, settings)).status == 0
+    # It recovers a run that was killed before its vocabulary was written.
+    arguments = train_arguments(tmp_path / "run", data, settings)
+    (tmp_path / "run/vocabulary").mkdir(parents=True)
+    read_config(str(arguments[1]), arguments[-1]).to_file(tmp_path / "run/config.json")
+    assert allennlp(*arguments, "--recover").status == 0
     together = json.loads((tmp_path / "run/metrics.json").read_text())
     alone = json.loads(allennlp("evaluate", tmp_path / "run/model.tar.gz", data).out)
     assert alone["aste_gold"] == sum(len(json.loads(line)["triplets"]) for line in data.open())
