@@ -121,8 +121,10 @@ def _results(
             yield record
 
     records = islice(read(), done, None)
+    stretches = (extract(_stretch(first, records)) for first in records)
+    begun = list(islice(stretches, 1))  # this loads the model, which the bar should not time
     with progress_bar(total, "records", done) as bar:
-        yield (counted(extract(_stretch(first, records)), bar) for first in records)
+        yield (counted(stretch, bar) for stretch in chain(begun, stretches))
     note_bad_records(bad, bar.n)
 
 
