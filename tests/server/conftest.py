@@ -11,6 +11,7 @@ from span_aste_allennlp.pipeline.labelling import Pipeline
 from span_aste_allennlp.records import Labels, Triplet
 from span_aste_allennlp.server.app import create_app
 from span_aste_allennlp.text.segments import Segmenter
+from span_aste_allennlp.triplets.decoding import TripletDecoder
 from span_aste_allennlp.triplets.task import TripletTask
 
 
@@ -21,6 +22,7 @@ class FirstAndLast(TripletTask):
     """
 
     def __init__(self):
+        super().__init__(["positive"], TripletDecoder())
         self.batches = []
         self.stopped, self.released = threading.Event(), threading.Event()
 
