@@ -7,12 +7,14 @@ from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from typing import Any
 
 from benchmarks.accuracy_report import SETS
 from benchmarks.speed import EXTRACT, baseline, cost, file_rate
 from benchmarks.tables import table
 from span_aste_allennlp import Extractor
 from span_aste_allennlp.formats import read_labelled, read_texts, whole_file, write_jsonl
+from span_aste_allennlp.pipeline.options import ExtractionOptions
 from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.records import Record
 
@@ -21,8 +23,14 @@ def labelled(*paths: Path) -> list[Record]:
     return [record for path in paths for record, _ in read_labelled(path)]
 
 
+def metrics(extractor: Extractor, gold: list[Record], **options: Any) -> dict[str, float]:
+    """Out of 100, as `extract` with these options and then `score` give them."""
+    pipeline = extractor.pipeline.asked(ExtractionOptions(**options))
+    return {name: 100 * value for name, value in score(pipeline.task, pipeline.label(gold)).items()}
+
+
 def f1(extractor: Extractor, gold: list[Record], view: str = "aste") -> float:
-    return 100 * score(extractor.pipeline.task, extractor.pipeline.label(gold))[f"{view}_f1"]
+    return metrics(extractor, gold, explicit_only=True)[f"{view}_f1"]
 
 
 def benchmark_f1(extractor: Extractor, data: Path, name: str) -> float:
@@ -32,18 +40,15 @@ def benchmark_f1(extractor: Extractor, data: Path, name: str) -> float:
 def invented_share(extractor: Extractor, gold: list[Record]) -> float:
     """The percentage of the texts with no triplet that are given one."""
     plain = (record["text"] for record in gold if not record["triplets"])
-    return 100 * mean(bool(record["triplets"]) for record in extractor.extract(plain))
+    found = extractor.extract(plain, explicit_only=True)
+    return 100 * mean(bool(record["triplets"]) for record in found)
 
 
 def scores(extractor: Extractor, data: Path) -> dict[str, float]:
     by_set = {f"F1, {name}": benchmark_f1(extractor, data, name) for name in SETS}
-    fashion = labelled(data / "dmaste/fashion/test.txt")
-    as_text = [{key: review[key] for key in ("text", "triplets")} for review in fashion]
     asote = labelled(*data.glob("asote-v2/*/test.txt"))
     return by_set | {
         "Mean F1": mean(by_set.values()),
-        "F1, fashion, split into sentences": f1(extractor, as_text, "explicit"),
-        "F1, fashion, each review read at once": f1(extractor, fashion, "explicit"),
         "Sentences with no triplet that get one, %": invented_share(extractor, asote),
     }
 

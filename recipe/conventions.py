@@ -1,5 +1,6 @@
-"""DMASTE's reviews, relabelled by rule to follow the benchmarks' conventions."""
+"""DMASTE's reviews, split into sentences and relabelled by rule."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ _DEGREE = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_OPINION = 4  # words; DMASTE also labels whole clauses, which the benchmarks do not
+_WIDEST_SPAN = 7  # words; a contraction may add one, and the model takes eight
 _SPLIT_CONTRACTION = re.compile(r"(?<=n) (?='t\b)", re.IGNORECASE)
 
 
@@ -23,17 +25,11 @@ def retyped(text: str) -> str:
 
 def explicit_labels(review: Record) -> Labels:
     """Triplets with a named target, and their opinions without a leading word of degree."""
-    labels = Labels()
-    for target, (start, end), sentiment, *_ in labels_of(review).triplets:
-        if target is not None:
-            degree = _DEGREE.match(review["text"][start:end])
-            opinion = (start + (degree.end() if degree else 0), end)
-            labels.triplets[Triplet(target, opinion, sentiment)] = 1.0
-    return labels
+    return Labels({point: 1.0 for point in _trimmed(review) if point.target})
 
 
 def has_clause(labels: Labels, text: str) -> bool:
-    opinions = (text[slice(*triplet.opinion)] for triplet in labels.triplets)
+    opinions = (text[slice(*point.opinion)] for point in labels.triplets if point.opinion)
     return any(len(opinion.split()) > _LONGEST_OPINION for opinion in opinions)
 
 
@@ -42,21 +38,41 @@ def sentence_spans(text: str) -> Iterator[Span]:
 
 
 def labelled_sentences(review: Record) -> Iterator[Record]:
-    """Each sentence with the triplets inside it, unless one of its opinions is a clause."""
-    text, labels = review["text"], explicit_labels(review)
+    """By the benchmarks' conventions: named targets only, and no sentence with a clause."""
+    for sentence in all_points(review, retype=True, widest=math.inf):
+        labels = Labels({point: 1.0 for point in labels_of(sentence).triplets if point.target})
+        if not has_clause(labels, sentence["text"]):
+            yield with_labels(sentence, labels)
+
+
+def all_points(review: Record, retype: bool, widest: float = _WIDEST_SPAN) -> Iterator[Record]:
+    """Each sentence with its opinions. A span that is too wide or lies elsewhere is implicit."""
+    text, points = review["text"], list(_trimmed(review))
     for start, end in sentence_spans(text):
         inside = Labels()
-        for target, opinion, sentiment, *_ in labels.triplets:
-            assert target is not None
-            if start <= min(*target, *opinion) and max(*target, *opinion) <= end:
-                moved = (_moved(span, text, start) for span in (target, opinion))
-                inside.triplets[Triplet(next(moved), next(moved), sentiment)] = 1.0
-        sentence = retyped(text[start:end])
-        if not has_clause(inside, sentence):
-            yield with_labels({"text": sentence}, inside)
+        for point in points:
+            if point.opinion and start <= point.opinion[0] < end:
+                target, opinion = (
+                    _moved(span, text, start, retype)
+                    if span and start <= span[0] and span[1] <= end
+                    and len(text[slice(*span)].split()) <= widest
+                    else None
+                    for span in point[:2]
+                )  # fmt: skip
+                if opinion or widest < math.inf:
+                    inside.triplets[Triplet(target, opinion, point.sentiment)] = 1.0
+        yield with_labels({"text": retyped(text[start:end]) if retype else text[start:end]}, inside)
 
 
-def _moved(span: Span, text: str, origin: int) -> Span:
-    joins = [match.start() for match in _SPLIT_CONTRACTION.finditer(text, origin)]
+def _trimmed(review: Record) -> Iterator[Triplet]:
+    for point in labels_of(review).triplets:
+        if point.opinion:
+            start, end = point.opinion
+            degree = _DEGREE.match(review["text"][start:end])
+            yield point._replace(opinion=(start + (degree.end() if degree else 0), end))
+
+
+def _moved(span: Span, text: str, origin: int, retype: bool) -> Span:
+    joins = [match.start() for match in _SPLIT_CONTRACTION.finditer(text, origin) if retype]
     start, end = (place - origin - sum(join < place for join in joins) for place in span)
     return start, end

@@ -1,4 +1,4 @@
-"""Write the ready model's training files. Training itself leaves out dev and test sentences."""
+"""Write the first stage's training files. Training itself leaves out dev and test sentences."""
 
 import argparse
 import random

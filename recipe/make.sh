@@ -1,53 +1,42 @@
 #!/usr/bin/env bash
 # Makes the ready model in OUT/model. Run it from the checkout; it skips steps that are finished.
 # Usage: recipe/make.sh DATA START OUT, where START is a pooled run of accurate.jsonnet.
+# ENCODER names another Hugging Face encoder, which then starts at the broad stage.
 set -euo pipefail
 data=$1 start=$2 out=$3
 
-benchmarks=("$data"/aste-v2/{14res,14lap,15res}/train_triplets.txt)
-dev=("$data"/aste-v2/*/dev_triplets.txt "$out/no_opinion_dev.jsonl")
-held_out=(
-  "$data"/aste-v2/*/test_triplets.txt "$data"/asote-v2/*/test.txt
-  "$data"/dmaste/*/{dev,test}.txt "$data/dmaste/fashion/train.txt"
-)
 list() { python -c 'import json, sys; print(json.dumps(sys.argv[1:]))' "$@"; }
+held_out=(
+  "$data"/aste-v2/*/{dev,test}_triplets.txt "$data"/asote-v2/*/test.txt
+  "$data"/{dmaste,oats,unseen}/*/{dev,test}.txt "$data"/memd/*/{Dev,Test}.json
+)
 
-[ -e "$out/no_opinion_dev.jsonl" ] || python -m recipe.data "$data" "$out"
+stage() { # NAME SETTINGS FILE...
+  local run=$out/$1 settings=$2 files=()
+  for name in "${@:3}"; do files+=("$out/mixture/$name.jsonl"); done
+  [ -e "$run/model.tar.gz" ] ||
+    allennlp train training_configs/ready.jsonnet -s "$run" $([ -e "$run" ] && echo --recover) -o "{
+      train_data_path: $(list "${files[@]}"),
+      validation_data_path: $(list "$out/mixture/dev.jsonl")[0],
+      held_out_data_path: $(list "${held_out[@]}"),
+      ${ENCODER:+"'model.encoder.model_name': $(list "$ENCODER")[0],"}
+      $settings
+    }"
+}
 
-# The teacher: the most accurate model, taught general products and texts with no opinion.
-# Two of the benchmarks come along, so that it keeps to their conventions.
-[ -e "$out/teacher/model.tar.gz" ] ||
-  allennlp train training_configs/accurate.jsonnet -s "$out/teacher" --force -o "{
-    'model.continue_from': $(list "$start")[0],
-    train_data_path: $(list "${benchmarks[@]:1}" "$out/teacher.jsonl"),
-    validation_data_path: null,
-    held_out_data_path: $(list "${dev[@]}" "${held_out[@]}"),
-    'trainer.num_epochs': 1,
-    'trainer.optimizer': { encoder_lr: 4e-5, lr: 5e-4 },
-  }"
+recipe/first_stage.sh "$data" "$start" "$out/first"
+[ -e "$out/mixture/sample.jsonl" ] || python -m recipe.mixture "$data" "$out/first/model" "$out/mixture"
 
-# In int8 it labels faster.
-[ -e "$out/teacher/int8" ] ||
-  span-aste export "$out/teacher/model.tar.gz" "$out/teacher/int8" \
-    --sample "$out/teacher_sample.jsonl"
+# One epoch of everything, which ends while the rate is still high.
+first="'model.continue_from': $(list "$out/first/final/model.tar.gz")[0],"
+stage broad "$([ -n "${ENCODER:-}" ] || echo "$first")
+  'trainer.num_epochs': 1, 'trainer.learning_rate_scheduler.num_epochs': 3" \
+  written written products quadruples explicit stars
 
-# The benchmarks are listed twice, so that they weigh as much as DMASTE's triplets.
-[ -e "$out/student/model.tar.gz" ] ||
-  span-aste distill "$out/teacher/int8" "$out/unlabelled.jsonl" -s "$out/student" \
-    --labelled "${benchmarks[@]}" "${benchmarks[@]}" "$out/student.jsonl" \
-    --dev "${dev[@]}" --held-out "${held_out[@]}"
+stage final "'model.continue_from': $(list "$out/broad/model.tar.gz")[0],
+  'trainer.learning_rate_scheduler.fraction': 0.04" \
+  pointed written fewer_products fewer_quadruples explicit
 
-python -m recipe.last_pass "$data" "$out"
-[ -e "$out/final/model.tar.gz" ] ||
-  allennlp train training_configs/student.jsonnet -s "$out/final" --force -o "{
-    'model.continue_from': $(list "$out/student/model.tar.gz")[0],
-    train_data_path: $(list "$out/last_pass.jsonl"),
-    validation_data_path: $(list "${dev[@]}"),
-    held_out_data_path: $(list "${held_out[@]}"),
-    'dataset_reader.soft_labels': true,
-    'model.decoder.threshold': 0.35,
-    'trainer.num_epochs': 1,
-    'trainer.optimizer': { encoder_lr: 7e-5, lr: 2e-4 },
-  }"
-
-span-aste export "$out/final/model.tar.gz" "$out/model" --sample "$out/sample.jsonl"
+span-aste export "$out/final/model.tar.gz" "$out/model" --sample "$out/mixture/sample.jsonl"
+echo "The decoder's weights that fit this run, for training_configs/ready.jsonnet:"
+python -m recipe.calibrate "$out/model" "$out/mixture/dev.jsonl" "$data"/unseen/*/dev.txt

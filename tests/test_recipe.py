@@ -1,12 +1,16 @@
 import random
 import re
 
-from recipe.conventions import labelled_sentences
+from recipe.conventions import all_points, labelled_sentences
 from recipe.data import distinct
 from recipe.fragments import fragments, phrases
 from recipe.last_pass import without_plain_use
+from recipe.schemes import list_for, renamed
 from recipe.variations import variations
-from span_aste_allennlp.records import Labels, Triplet, with_labels
+from recipe.written import read_written, written_records
+from span_aste_allennlp.formats import read_texts
+from span_aste_allennlp.records import ROLES, Labels, Triplet, with_labels
+from span_aste_allennlp.text.leaks import LeakFilter
 
 
 def review(text, *triplets):
@@ -90,3 +94,45 @@ def test_a_verb_of_use_is_dropped_only_when_neutral():
     record = review("I use Word and Excel runs", ("Word", "use"), ("Excel", "runs"))
     record["triplets"][0]["sentiment"] = "neutral"
     assert pairs(without_plain_use(record)) == [("Excel", "runs")]
+
+
+def test_a_span_that_is_too_wide_or_in_another_sentence_becomes_implicit():
+    clause = "gave up on the second day of our trip"
+    whole = review(
+        f"The lamp came . It is bright . The cord {clause} .", ("lamp", "bright"), ("cord", clause)
+    )
+    found = [
+        [tuple(t[role] and t[role]["text"] for role in ROLES) for t in record["triplets"]]
+        for record in all_points(whole, retype=True)
+    ]
+    assert found == [[], [(None, "bright")], [("cord", None)]]
+
+
+def test_a_written_label_takes_the_nearest_of_repeated_phrases(tmp_path):
+    path = tmp_path / "cafes.txt"
+    path.write_text(
+        "@ tea: pot\nGood day, and the tea is Good ## tea | Good | pos | tea\n", "utf-8"
+    )
+    (record,) = read_written(path)
+    assert (record["triplets"][0]["opinion"]["start"], record["category_list"]) == (
+        25,
+        ["tea: pot"],
+    )
+
+
+def test_nothing_written_for_training_is_a_text_that_checks_the_model(fixtures):
+    checks = LeakFilter(record["text"] for record, _ in read_texts(fixtures / "meaning.jsonl"))
+    assert [record["text"] for record in written_records() if checks.leaks(record["text"])] == []
+
+
+def test_a_public_scheme_becomes_a_list_with_its_own_words():
+    def rated_as(category, target):
+        record = review(f"Good {target}", (target, "Good"))
+        record["triplets"][0]["category"] = category
+        return [record] * 20
+
+    gold = rated_as("FOOD#QUALITY", "soup") * 2 + rated_as("room_service general", "porter")
+    assert list_for(renamed(gold + rated_as("MISCELLANEOUS#X", "luck"), 0)) == [
+        "food: soup",
+        "room service: porter",
+    ]

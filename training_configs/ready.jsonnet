@@ -10,5 +10,5 @@
     decoder: { type: 'points' },
     explicit_decoder: { type: 'greedy', threshold: 0.35 },
   },
-  trainer+: { num_epochs: 3, validation_metric: '+loose_f1', optimizer+: { encoder_lr: 2e-4 } },
+  trainer+: { num_epochs: 4, validation_metric: '+loose_f1', optimizer+: { encoder_lr: 2e-4 } },
 }
