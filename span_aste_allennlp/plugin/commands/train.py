@@ -17,7 +17,7 @@ from allennlp.commands.train import Train, train_model
 from allennlp.common import Params
 from allennlp.data.data_loaders import WorkerError
 from overrides import overrides
-from torch.multiprocessing import ProcessRaisedException
+from torch.multiprocessing.spawn import ProcessRaisedException
 
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.plugin.commands.common import without_tracebacks
