@@ -39,6 +39,7 @@ def test_the_trainer_reads_the_loss_once_an_epoch_and_reports_its_mean(
 
     def watched(self, number):
         assert (self._scaler is not None) == (precision == "float16")
+        self.data_loader = list(self.data_loader)  # batches are made on the host, so not watched
         with readings:
             return epoch(self, number)
 
