@@ -12,15 +12,14 @@ ENCODER = "google-bert/bert-base-uncased"
 SENTENCES = {"predict": 150, "train": 20}
 
 
-def measure(path: Path) -> dict[str, float]:
-    """Sentences a second, on the first lines of a `####` file."""
-    texts = [line.partition("####")[0] for line in path.read_text(encoding="utf-8").splitlines()]
-    tokenize = transformers.AutoTokenizer.from_pretrained(ENCODER)
-    bert = transformers.AutoModel.from_pretrained(ENCODER, add_pooling_layer=False)
+def measure(texts: list[str], encoder: str = ENCODER, device: str = "cpu") -> dict[str, float]:
+    """Sentences a second, on the first of these texts."""
+    tokenize = transformers.AutoTokenizer.from_pretrained(encoder)
+    bert = transformers.AutoModel.from_pretrained(encoder, add_pooling_layer=False).to(device)
     optimizer = torch.optim.AdamW(bert.parameters(), lr=5e-5)
     rates = {}
     for job, count in SENTENCES.items():
-        batches = [tokenize(text, return_tensors="pt") for text in texts[:count]]
+        batches = [tokenize(text, return_tensors="pt").to(device) for text in texts[:count]]
         bert.train(job == "train")
         finished = []
         with torch.inference_mode(job == "predict"):
@@ -31,6 +30,7 @@ def measure(path: Path) -> dict[str, float]:
                     torch.nn.utils.clip_grad_norm_(bert.parameters(), 5.0)
                     optimizer.step()
                     optimizer.zero_grad()
+                torch.get_device_module(device).synchronize(device)
                 finished.append(perf_counter())
         rates[job] = len(batches) / (finished[-1] - finished[0])
     return rates
@@ -38,4 +38,5 @@ def measure(path: Path) -> dict[str, float]:
 
 if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
-    print(json.dumps(measure(Path(sys.argv[1]))))
+    lines = Path(sys.argv[1]).read_text(encoding="utf-8").splitlines()
+    print(json.dumps(measure([line.partition("####")[0] for line in lines])))

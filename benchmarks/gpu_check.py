@@ -15,6 +15,7 @@ import transformers
 from allennlp.commands.train import train_model
 from allennlp.training.callbacks import TrainerCallback
 
+from benchmarks import baseline
 from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.formats import read_texts
 from span_aste_allennlp.plugin.configs import read_config
@@ -140,30 +141,6 @@ def write_laptop_sized(path: Path) -> None:
     path.write_text("\n".join(lines), encoding="utf-8")
 
 
-def baseline_rates(encoder: str, texts: list[str], device: str) -> dict[str, float]:
-    """The yardstick of baseline.py, on this device."""
-    tokenize = transformers.AutoTokenizer.from_pretrained(encoder)
-    bert = transformers.AutoModel.from_pretrained(encoder, add_pooling_layer=False).to(device)
-    optimizer = torch.optim.AdamW(bert.parameters(), lr=5e-5)
-    batches = [tokenize(text, return_tensors="pt").to(device) for text in texts[:100]]
-    rates = {}
-    for job in ("train", "predict"):
-        bert.train(job == "train")
-        for _ in ("warming up", "timed"):
-            start = perf_counter()
-            with torch.inference_mode(job == "predict"):
-                for batch in batches:
-                    states = bert(**batch).last_hidden_state
-                    if job == "train":
-                        states.square().mean().backward()
-                        torch.nn.utils.clip_grad_norm_(bert.parameters(), 5.0)
-                        optimizer.step()
-                        optimizer.zero_grad()
-            torch.get_device_module(device).synchronize(device)
-            rates[job] = len(batches) / (perf_counter() - start)
-    return rates
-
-
 def print_rates(encoder: str, scratch: Path, device: str) -> None:
     data, run = scratch / "timed.jsonl", scratch / "timed"
     write_laptop_sized(data)
@@ -185,7 +162,7 @@ def print_rates(encoder: str, scratch: Path, device: str) -> None:
     ours = {"train": len(texts) / seconds, "predict": len(texts) / (perf_counter() - start)}
     print(f"\nAn epoch the size of 14lap's takes {seconds:.1f} s.\n")
     print("Sentences a second    Ours  Baseline  Ratio")
-    for job, plain in baseline_rates(encoder, texts, device).items():
+    for job, plain in baseline.measure(texts, encoder, device).items():
         print(f"{job:<18}{ours[job]:8.0f}{plain:10.0f}{ours[job] / plain:7.1f}")
 
 

@@ -49,7 +49,14 @@ class Run:
         """The kept record, unless the run's settings have changed since."""
         path = results / f"{self.name}.json"
         record = json.loads(path.read_bytes()) if path.exists() else {}
-        return record if record.get("settings") == self.settings() else None
+        return (
+            record if _decisive(record.get("settings", {})) == _decisive(self.settings()) else None
+        )
+
+
+def _decisive(settings: dict[str, Any]) -> dict[str, Any]:
+    """How dev sentences are batched depends on the device, and changes nothing that is learned."""
+    return {key: settings[key] for key in settings if key != "validation_data_loader"}
 
 
 def add_folder_arguments(parser: argparse.ArgumentParser) -> None:

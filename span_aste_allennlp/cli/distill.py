@@ -46,7 +46,14 @@ def run(args: argparse.Namespace) -> None:
     sentiments = write_soft_labels(args.teacher, records, labels, args.texts)
     files = [str(labels), *args.labelled]
     status = train_student(
-        args.config, args.folder, files, args.dev, args.held_out, sentiments, args.overrides
+        args.config,
+        args.folder,
+        files,
+        args.dev,
+        args.held_out,
+        sentiments,
+        args.overrides,
+        args.packages,
     )
     if status:
         raise SystemExit(status)

@@ -36,6 +36,7 @@ def train_student(
     held_out_files: list[str],
     sentiments: list[str],
     overrides: str,
+    packages: Iterable[str] = (),
 ) -> int:
     """Gives the exit status of `allennlp train`."""
     settings = {
@@ -49,4 +50,5 @@ def train_student(
     changes = json.dumps(settings | read_overrides(overrides))
     # -P keeps the working directory off the import path.
     command = [sys.executable, "-P", "-m", "allennlp", "train", config, "-s", str(run)]
+    command += [f"--include-package={name}" for name in packages]
     return subprocess.run([*command, "-o", changes], check=False).returncode

@@ -17,13 +17,13 @@ from span_aste_allennlp.errors import InputError
 from span_aste_allennlp.pipeline.labelling import Pipeline
 from span_aste_allennlp.pipeline.task import score
 from span_aste_allennlp.plugin.encoders import TransformerEncoder
+from span_aste_allennlp.plugin.parts import Decoder
 from span_aste_allennlp.plugin.predictors.loading import load_predictor
 from span_aste_allennlp.plugin.predictors.records import RecordPredictor
 from span_aste_allennlp.records import Labels, Record, text_of
 from span_aste_allennlp.runtime import folder
 from span_aste_allennlp.runtime.network import OnnxNetwork
 from span_aste_allennlp.text.leaks import LeakFilter, sentence_key
-from span_aste_allennlp.triplets.decoding import TripletDecoder
 from span_aste_allennlp.triplets.scoring import ratio
 from span_aste_allennlp.triplets.task import TripletTask
 
@@ -69,8 +69,9 @@ def _check_exportable(predictor: RecordPredictor, archive: str | Path) -> None:
     ):
         raise InputError(f"{archive}: only a span model over a transformer can be exported")
     task = predictor.model.task
-    if isinstance(task, TripletTask) and type(task.decoder).decode is not TripletDecoder.decode:
-        raise InputError(f"{archive}: an exported model can use only the built-in decoder")
+    decoders = (task.decoder, task.explicit_decoder) if isinstance(task, TripletTask) else ()
+    if any(decoder and type(decoder).__module__ != Decoder.__module__ for decoder in decoders):
+        raise InputError(f"{archive}: an exported model can use only a built-in decoder")
 
 
 def _checked_int8(graph: ModelProto, exact: Pipeline, sample: list[Record]) -> bytes | None:

@@ -13,7 +13,6 @@ from span_aste_allennlp.formats.categories import SHIPPED
 from span_aste_allennlp.formats.files.output import check_output, is_stream
 from span_aste_allennlp.formats.results.writers import RECORD_FORMATS, format_for, write_records
 from span_aste_allennlp.formats.texts.options import TextOptions
-from span_aste_allennlp.jobs.failures import plain_failures as plain_failures
 from span_aste_allennlp.jobs.fingerprint import Fingerprint
 from span_aste_allennlp.jobs.journal import Journal
 from span_aste_allennlp.jobs.progress import counted, note_bad_records, progress_bar, without_notes

@@ -44,14 +44,17 @@ class PointDecoder(TripletDecoder):
     offsets: dict[str, float] | None = None
 
     def choose(self, outputs: Arrays, sentiments: Sequence[str]) -> list[Choice]:
-        choices, offsets = [], self.offsets or {}
+        choices = []
         for pair, sentiment, is_first, own, sentence in self.points(outputs):
-            a, b, constant = self.first_weights if is_first else self.later_weights
-            odds = a * own + b * sentence + constant + offsets.get(sentiments[sentiment], 0)
-            confidence = 1 / (1 + math.exp(-odds))
+            confidence = self.confidence(sentiments[sentiment], is_first, own, sentence)
             if confidence > (self.threshold or 0):
                 choices.append((pair, sentiment, confidence))
         return sorted(choices, key=lambda choice: -choice[2])
+
+    def confidence(self, sentiment: str, is_first: bool, own: float, sentence: float) -> float:
+        a, b, constant = self.first_weights if is_first else self.later_weights
+        odds = a * own + b * sentence + constant + (self.offsets or {}).get(sentiment, 0)
+        return 1 / (1 + math.exp(-odds))
 
     def points(self, outputs: Arrays) -> Iterator[tuple[int, int, bool, float, float]]:
         """Each point's pair and sentiment, whether it is the likeliest, and its two log-odds."""

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
-from span_aste_allennlp.errors import InputError
+from span_aste_allennlp.errors import InputError, needing_extra
 from span_aste_allennlp.formats.files.entries import Located, free_names
 from span_aste_allennlp.formats.files.source import Source
 from span_aste_allennlp.formats.texts.columns import Request
@@ -28,7 +28,8 @@ def read(source: Source, request: Request) -> Iterator[Located]:
 
 
 def _rows(source: Source) -> Iterator[Record]:
-    from arro3.io import read_parquet
+    with needing_extra("parquet", "reading Parquet"):
+        from arro3.io import read_parquet
 
     data = source.stream.read()
     try:

@@ -9,7 +9,7 @@ from allennlp.common import logging as allennlp_logging
 from allennlp.common.checks import ConfigurationError
 
 from span_aste_allennlp.errors import InputError
-from span_aste_allennlp.jobs.extraction import plain_failures
+from span_aste_allennlp.jobs.failures import plain_failures
 from span_aste_allennlp.plugin.configs import read_overrides
 from span_aste_allennlp.plugin.hardware import device_name, keep_freed_memory, one_core_a_batch
 from span_aste_allennlp.plugin.predictors.loading import load_predictor
