@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 DEMO := runs/demo
 
-.PHONY: demo test pytest lint check-install gpu-check setup
+.PHONY: demo test test-rooms test-whole lint check-install gpu-check setup
 
 setup: .venv/installed
 
@@ -26,11 +26,15 @@ demo: setup
 	$(BIN)/allennlp evaluate $(DEMO)/model.tar.gz fixtures/reviews/test.jsonl | grep -E '"(aste|ate|ote)_f1'
 	$(BIN)/allennlp predict $(DEMO)/model.tar.gz fixtures/reviews/new.jsonl
 
-test: lint
-	OMP_NUM_THREADS=1 $(MAKE) --no-print-directory --jobs 2 check-install pytest
+# Two jobs at once, the longest first, keep both cores of a small machine busy.
+test: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(MAKE) --no-print-directory --jobs 2 test-rooms lint check-install test-whole
 
-pytest: .venv/installed-dev
-	$(BIN)/pytest --quiet
+test-rooms: .venv/installed-dev
+	$(BIN)/pytest --quiet --ignore-glob 'tests/test_*.py'
+
+test-whole: .venv/installed-dev
+	$(BIN)/pytest --quiet $(wildcard tests/test_*.py)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

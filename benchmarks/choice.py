@@ -17,23 +17,20 @@ from span_aste_allennlp.extractor import READY_MODEL
 
 _READY = "ready model"
 # Each model, with the copies of 14lap's test split to time it on.
-_COPIES = {_READY: 40, "quickstart": 10, "bilstm": 10, "bert": 3, "accurate": 2}
+_COPIES = {_READY: 40, "quickstart": 10, "bilstm": 10, "bert": 4, "accurate": 2}
 _BRIEF = {
     "dataset_reader.max_instances": 160,
     "trainer.num_epochs": 1,
     "validation_data_path": None,
+    "trainer.checkpointer": None,
+    # With no least probability, a pruner keeps as many spans whatever the weights.
+    "model.pruner.min_probability": 0,
 }
 
 
 def archive(study: list[Run], data: Path, runs: Path) -> Path:
-    """A model of the study to time: a finished one, or else one trained now."""
-    for run in study:
-        if (finished := runs / run.name / "model.tar.gz").exists():
-            return finished
-    run = study[0]
-    # A pruner with no least probability keeps as many spans whatever the weights.
-    if not run.settings()["model"]["pruner"].get("min_probability"):
-        run = replace(run, study=f"brief/{run.study}", overrides=run.overrides | _BRIEF)
+    """A model of the study to time, after a brief training."""
+    run = replace(study[0], study=f"brief/{study[0].study}", overrides=study[0].overrides | _BRIEF)
     return trained(run, data, runs) / "model.tar.gz"
 
 

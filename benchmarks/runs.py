@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -43,7 +44,7 @@ class Run:
         return json.dumps({**self.overrides, "pytorch_seed": self.seed})
 
     def settings(self) -> dict[str, Any]:
-        return read_config(self.config_file, self.all_overrides()).as_dict(quiet=True)
+        return _settings(self.config_file, self.all_overrides())
 
     def result(self, results: Path) -> dict[str, Any] | None:
         """The kept record, unless the run's settings have changed since."""
@@ -52,6 +53,11 @@ class Run:
         return (
             record if _decisive(record.get("settings", {})) == _decisive(self.settings()) else None
         )
+
+
+@cache
+def _settings(config_file: str, overrides: str) -> dict[str, Any]:
+    return read_config(config_file, overrides).as_dict(quiet=True)
 
 
 def _decisive(settings: dict[str, Any]) -> dict[str, Any]:
@@ -96,7 +102,7 @@ def perform(run: Run, data: Path, runs: Path, results: Path) -> None:
 
 def train(config_file: str, overrides: str, folder: Path) -> None:
     started = folder / "config.json"
-    wanted = read_config(config_file, overrides).as_dict(quiet=True)
+    wanted = _settings(config_file, overrides)
     is_same = started.exists() and json.loads(started.read_bytes()) == wanted
     if is_same and all((folder / name).exists() for name in ("metrics.json", "model.tar.gz")):
         return

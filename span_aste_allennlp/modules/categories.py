@@ -111,6 +111,15 @@ class CategoryMatcher(Categoriser):
         return (losses * has_list).sum()
 
 
+def plain_outputs(words: Tensor, word_mask: Tensor, pairs: Tensor) -> dict[str, Tensor]:
+    """A second, untrained match for `CategoryMatcher`, between words out of context.
+
+    Training fits the encoder to the lists that it sees. This keeps a new list's words in play.
+    """
+    topics = nn.functional.normalize(_parts(words, word_mask, pairs).sum(1), dim=-1)
+    return {"plain_topics": _SHARPNESS * topics, "plain_vectors": words}
+
+
 def _parts(words: Tensor, word_mask: Tensor, pairs: Tensor) -> Tensor:
     """The means of the target's, the opinion's and the sentence's words: (pairs, 3, word_dim)."""
     rows = pairs[:, 0]

@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from span_aste_allennlp.errors import InputError
+
 # These take a ready mask. Given a plain one, they wait for the GPU to tell if it hides anything.
 _TAKE_READY_MASK = ("bert", "distilbert", "roberta", "xlm-roberta")
 
@@ -38,10 +40,21 @@ class WordEncoder(nn.Module, ABC):
         # CPU spends more on compiling a kernel for each than it gains.
         with torch.autocast(piece_ids.device.type, self.precision, self.precision != torch.float32):
             pieces = self.encode(piece_ids, piece_mask).float()
-        positions = torch.arange(word_mask.size(1), device=word_mask.device)
-        # (batch, words, pieces)
-        members = (positions[None, :, None] == piece_words[:, None, :]).to(pieces.dtype)
-        return (members / members.sum(-1, keepdim=True).clamp(min=1)) @ pieces
+        return word_means(pieces, piece_words, word_mask)
+
+    def embed(self, piece_ids: Tensor) -> Tensor:
+        """Each piece's vector out of context, (batch, pieces, output_dim).
+
+        Only the category head `matcher` asks for these.
+        """
+        raise InputError("the category head `matcher` needs an encoder with an `embed` method")
+
+
+def word_means(pieces: Tensor, piece_words: Tensor, word_mask: Tensor) -> Tensor:
+    positions = torch.arange(word_mask.size(1), device=word_mask.device)
+    # (batch, words, pieces)
+    members = (positions[None, :, None] == piece_words[:, None, :]).to(pieces.dtype)
+    return (members / members.sum(-1, keepdim=True).clamp(min=1)) @ pieces
 
 
 class TransformerWords(WordEncoder):
@@ -56,6 +69,9 @@ class TransformerWords(WordEncoder):
         if is_ready and not piece_mask.is_cpu:
             piece_mask = piece_mask[:, None, None, :]
         return self.transformer(input_ids=piece_ids, attention_mask=piece_mask).last_hidden_state
+
+    def embed(self, piece_ids: Tensor) -> Tensor:
+        return self.transformer.get_input_embeddings()(piece_ids).float()
 
 
 class BiLstmWords(WordEncoder):

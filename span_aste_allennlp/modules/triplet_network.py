@@ -6,8 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from span_aste_allennlp.modules.categories import Categoriser
-from span_aste_allennlp.modules.encoders import WordEncoder
+from span_aste_allennlp.modules.categories import Categoriser, CategoryMatcher, plain_outputs
+from span_aste_allennlp.modules.encoders import WordEncoder, word_means
 from span_aste_allennlp.modules.layers import Classifier
 from span_aste_allennlp.modules.pairs import Pool
 from span_aste_allennlp.modules.pruning import Pruning
@@ -31,6 +31,7 @@ class Scores(NamedTuple):
     pair_log_probs: Tensor  # (pairs, 1 + sentiments)
     sentence_logits: Tensor | None  # (batch, sentiments)
     categoriser: Categoriser | None
+    plain_words: Tensor | None  # as `words`, out of context
 
     def pair_spans(self) -> Tensor:
         """(pairs, 5): the row, then the target's and the opinion's first and last words."""
@@ -53,6 +54,8 @@ class Scores(NamedTuple):
             outputs["sentence_probs"] = self.sentence_logits.sigmoid()
         if self.categoriser is not None:
             outputs |= self.categoriser(self.words, self.word_mask, self.pair_spans())
+        if self.plain_words is not None:
+            outputs |= plain_outputs(self.plain_words, self.word_mask, self.pair_spans())
         return outputs
 
 
@@ -115,6 +118,9 @@ class TripletNetwork(nn.Module):
             opinions = _with_implicit(opinions, implicit_opinions)
 
         pairs = _true_places(targets.spans[:, 0, None] == opinions.spans[None, :, 0], pair_count)
+        plain_words = None
+        if isinstance(self.categoriser, CategoryMatcher) and not self.training:
+            plain_words = word_means(self.encoder.embed(piece_ids), piece_words, word_mask)
         return Scores(
             encoded,
             word_mask,
@@ -128,6 +134,7 @@ class TripletNetwork(nn.Module):
             self.pair_scorer(words, targets, opinions, pairs).log_softmax(-1),
             sentence_logits,
             self.categoriser,
+            plain_words,
         )
 
     def _pool(self, words: Tensor, spans: Tensor, mask: Tensor, size: int | None) -> Pool:

@@ -105,7 +105,7 @@ class Pipeline:
     def _encoded(self, categories: tuple[Category, ...]) -> EncodedCategories:
         known, encoded = self._last_list
         if known != categories:
-            vectors = []
+            lines = []
             for category in categories:
                 pieces = self.splitter.split(line_words(category))
                 outputs = self.network(self._arrays([pieces]))
@@ -114,8 +114,8 @@ class Pipeline:
                         "this model cannot sort into a list of categories; use the ready model, "
                         "or one trained with the category head `matcher`"
                     )
-                vectors.append(outputs["word_vectors"][0])
-            encoded = EncodedCategories(categories, vectors)
+                lines.append(outputs)
+            encoded = EncodedCategories(categories, lines)
             self._last_list = categories, encoded
         return encoded
 

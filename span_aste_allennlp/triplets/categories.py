@@ -14,6 +14,8 @@ OTHER = "other"
 MAX_CATEGORIES = 1000
 _LONGEST_LINE = 2000
 _MOST_WORDS = 128
+# Both were chosen on dev data.
+_PLAIN_WEIGHT, _OTHER_MARGIN = 0.7, 0.0
 
 
 class Category(NamedTuple):
@@ -64,17 +66,30 @@ def line_words(category: Category) -> list[str]:
 class EncodedCategories:
     """A list as a network read it. `modules.categories.CategoryMatcher` has the method."""
 
-    def __init__(self, categories: Sequence[Category], word_vectors: Sequence[np.ndarray]) -> None:
-        """`word_vectors` holds (words, word_dim) for each category."""
+    def __init__(self, categories: Sequence[Category], lines: Sequence[Arrays]) -> None:
+        """`lines` holds the network's outputs for each category's line, as a batch of one."""
         other = next((name for name, _ in categories if name.casefold() == OTHER), OTHER)
         self._names = np.array([*(name for name, _ in categories), other], object)
-        vectors = np.concatenate(word_vectors)
-        self._vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).T
-        self._sizes = np.array([len(words) for words in word_vectors])
+        self._trained, self._plain = (
+            _Lines([line[key][0] for line in lines]) for key in ("word_vectors", "plain_vectors")
+        )
 
-    def of_pairs(self, outputs: Arrays) -> np.ndarray:
-        """Each pair's category, by name."""
-        weights = np.exp(outputs["pair_topics"] @ self._vectors - outputs["other_score"])
-        starts = self._sizes.cumsum() - self._sizes
-        means = np.add.reduceat(weights, starts, axis=1) / self._sizes
-        return self._names[np.where(means.max(1) > 1, means.argmax(1), -1)]
+    def of_pair(self, outputs: Arrays, pair: int) -> str:
+        trained = self._trained.scores(outputs["pair_topics"][pair])
+        if trained.max() <= outputs["other_score"][0] - _OTHER_MARGIN:
+            return self._names[-1]
+        plain = self._plain.scores(outputs["plain_topics"][pair])
+        return self._names[(trained + _PLAIN_WEIGHT * plain).argmax()]
+
+
+class _Lines:
+    def __init__(self, vectors: Sequence[np.ndarray]) -> None:
+        """`vectors` holds (words, word_dim) for each category."""
+        words = np.concatenate(vectors)
+        self._words = words / np.linalg.norm(words, axis=1, keepdims=True).clip(min=1e-9)
+        self._sizes = np.array([len(line) for line in vectors])
+        self._starts = self._sizes.cumsum() - self._sizes
+
+    def scores(self, topic: np.ndarray) -> np.ndarray:
+        weights = np.exp(self._words @ topic)
+        return np.log(np.add.reduceat(weights, self._starts) / self._sizes)

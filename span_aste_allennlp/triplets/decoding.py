@@ -40,21 +40,19 @@ class TripletDecoder:
                 spans = found[row].targets if role == TARGET else found[row].opinions
                 spans[span] = probs[role]
 
-        targets, opinions = (_located(outputs[pool], segments) for pool in ("targets", "opinions"))
+        targets, opinions = (located(outputs[pool], segments) for pool in ("targets", "opinions"))
         for row, _, target in targets:
             found[row].target_pool.add(target)
         for row, _, opinion in opinions:
             found[row].opinion_pool.add(opinion)
 
-        categories = outputs.get("pair_categories")
         for pair, sentiment, confidence in self.choose(outputs, sentiments):
             target_index, opinion_index = outputs["pairs"][pair].tolist()
             row, target_word, target = targets[target_index]
             _, opinion_word, opinion = opinions[opinion_index]
             labels, segment = found[row], segments[row]
             sentence = segment.characters(0, -1)
-            category = None if categories is None else categories[pair]
-            triplet = Triplet(target, opinion, sentiments[sentiment], category, sentence)
+            triplet = Triplet(target, opinion, sentiments[sentiment], sentence=sentence)
             word = opinion_word if opinion else target_word if target else segment.owned.start
             if word not in segment.owned or (
                 self.remove_overlaps and any(_clash(triplet, kept) for kept in labels.triplets)
@@ -94,7 +92,7 @@ def about(labels: Labels, wanted: Sequence[Span]) -> Labels:
     return result
 
 
-def _located(pool: np.ndarray, segments: Sequence[Segment]) -> list[tuple[int, int, Span | None]]:
+def located(pool: np.ndarray, segments: Sequence[Segment]) -> list[tuple[int, int, Span | None]]:
     """Each span's row, first word and characters."""
     return [
         (row, first, None if first < 0 else segments[row].characters(first, last))

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-import numpy as np
-
 from span_aste_allennlp.records import Labels, Record, labels_of, text_of, with_labels
 from span_aste_allennlp.text.pieces import Arrays
 from span_aste_allennlp.text.segments import Segment
 from span_aste_allennlp.triplets import scoring
 from span_aste_allennlp.triplets.categories import EncodedCategories
-from span_aste_allennlp.triplets.decoding import TripletDecoder
+from span_aste_allennlp.triplets.decoding import TripletDecoder, located
 
 EXPLICIT = "explicit"
 """The convention that `explicit_only` asks for, if the model has it."""
+_BY_PAIR = {"pairs", "pair_probs", "pair_topics", "plain_topics", "category_logits"}
 
 
 @dataclass
@@ -54,12 +53,29 @@ class TripletTask:
     def decode(self, outputs: Arrays, segments: Sequence[Segment]) -> list[Labels]:
         if self.explicit_only:
             outputs = _named_pairs(outputs)
+        found = self.decoder.decode(outputs, segments, self.sentiments)
+        if self.listed is not None or self.categories:
+            self._add_categories(found, outputs, segments)
+        return found
+
+    def _add_categories(
+        self, found: list[Labels], outputs: Arrays, segments: Sequence[Segment]
+    ) -> None:
+        targets, opinions = (located(outputs[pool], segments) for pool in ("targets", "opinions"))
+        pairs = {
+            (targets[target][0], targets[target][2], opinions[opinion][2]): index
+            for index, (target, opinion) in enumerate(outputs["pairs"].tolist())
+        }
+        for row, labels in enumerate(found):
+            labels.triplets = {
+                triplet._replace(category=self._category(outputs, pairs[row, *triplet[:2]])): p
+                for triplet, p in labels.triplets.items()
+            }
+
+    def _category(self, outputs: Arrays, pair: int) -> str:
         if self.listed is not None:
-            outputs = outputs | {"pair_categories": self.listed.of_pairs(outputs)}
-        elif self.categories:
-            names = np.array(self.categories, object)[outputs["category_logits"].argmax(1)]
-            outputs = outputs | {"pair_categories": names}
-        return self.decoder.decode(outputs, segments, self.sentiments)
+            return self.listed.of_pair(outputs, pair)
+        return self.categories[outputs["category_logits"][pair].argmax()]
 
     def annotate(self, record: Record, labels: Labels) -> Record:
         return with_labels(record, labels)
@@ -76,5 +92,5 @@ class TripletTask:
 def _named_pairs(outputs: Arrays) -> Arrays:
     targets, opinions = outputs["pairs"].T
     is_named = (outputs["targets"][targets, 1] >= 0) & (outputs["opinions"][opinions, 1] >= 0)
-    by_pair = outputs.keys() & {"pairs", "pair_probs", "pair_topics", "category_logits"}
+    by_pair = outputs.keys() & _BY_PAIR
     return outputs | {name: outputs[name][is_named] for name in by_pair}

@@ -29,6 +29,9 @@ class Lookup(WordEncoder):
     def encode(self, piece_ids, piece_mask):
         return self.table(piece_ids)
 
+    def embed(self, piece_ids):
+        return self.table(piece_ids)
+
 
 def build(spans=EndpointSpans, pairs=ConcatenatedPairs, pruner=None, implicit=False):
     torch.manual_seed(0)

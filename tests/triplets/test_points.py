@@ -89,9 +89,16 @@ def test_explicit_only_lets_a_named_pair_win_over_its_implicit_twin():
 
 def test_a_point_takes_the_category_with_the_nearest_words_or_else_other():
     axes = np.eye(3)
-    listed = EncodedCategories([Category("food"), Category("time")], [5 * axes[:1], axes[1:2]])
+    lines = [
+        {"word_vectors": 5 * axes[None, [i]], "plain_vectors": axes[None, [i]]} for i in (0, 1)
+    ]
+    listed = EncodedCategories([Category("food"), Category("time")], lines)
     outputs = outputs_for({("soup", "cold"): 0.9, ("tea", "late"): 0.9})
-    outputs |= {"pair_topics": np.array([[2.0, 3, 0], [0.9, 0, 4]]), "other_score": np.ones(1)}
+    outputs |= {
+        "pair_topics": np.array([[3.1, 3, 0], [-2, -2, 4]]),
+        "plain_topics": np.array([[0.0, 5, 0], [9, 0, 0]]),  # it decides a close call, and no more
+        "other_score": np.ones(1),
+    }
     assert set(found(outputs, listed=listed)) == {
         ("soup", "cold", "time"),
         ("tea", "late", "other"),
