@@ -8,7 +8,8 @@ from statistics import mean
 
 from benchmarks.ready import labelled, metrics
 from benchmarks.tables import table
-from recipe import rated, schemes
+from recipe import schemes
+from recipe.data import is_kept_from_training
 from recipe.pointed import pointed_records
 from recipe.written import written_records
 from span_aste_allennlp import Extractor
@@ -64,7 +65,7 @@ def misread(extractor: Extractor) -> list[Record]:
 
 def complaints_by_stars(extractor: Extractor, data: Path) -> dict[str, float]:
     reviews = [review for review, _ in read_texts(data / "reviews/zomato_restaurants.csv")]
-    kept = [r for r in reviews if rated.is_kept_from_training(r) and r["text"].strip()]
+    kept = [r for r in reviews if is_kept_from_training(r) and r["text"].strip()]
     shares = {}
     for stars in ("1", "5"):
         found = extractor.extract(review for review in kept if review["rating"] == stars)

@@ -59,6 +59,11 @@ def table(data: Path, name: str) -> Iterator[str]:
     return (record["text"] for record, _ in read_texts(data / f"reviews/{name}.csv"))
 
 
+def is_kept_from_training(review: Record) -> bool:
+    """Every fifth Zomato review is left for measuring."""
+    return int(review["id"]) % 5 == 0
+
+
 def mostly_opinionated(candidates: list[Record], gold: list[Record], count: int) -> list[Record]:
     """Most sentences of a review teach little, so prefer those with a known target and opinion."""
     targets, opinions = (
@@ -87,9 +92,11 @@ def training_files(data: Path) -> dict[str, list[Record]]:
         for review in reviews
         if not conventions.has_clause(labels := conventions.explicit_labels(review), review["text"])
     ]
+    reviews_file = read_texts(data / "reviews/zomato_restaurants.csv")
+    zomato = [row["text"] for row, _ in reviews_file if not is_kept_from_training(row)]
     electronics = list(amazon(data, "electronics"))
-    sources = [
-        (table(data, "zomato_restaurants"), restaurants, 7_000),
+    sources: list[tuple[Iterable[str], list[Record], int]] = [
+        (zomato, restaurants, 7_000),
         (table(data, "amazon_laptops_small"), laptops, 1_000),
         (filter(_COMPUTERS.search, electronics), laptops, 2_000),
         (electronics, laptops, 4_000),

@@ -8,7 +8,7 @@ benchmarks=("$data"/aste-v2/{14res,14lap,15res}/train_triplets.txt)
 dev=("$data"/aste-v2/*/dev_triplets.txt "$out/no_opinion_dev.jsonl")
 held_out=(
   "$data"/aste-v2/*/test_triplets.txt "$data"/asote-v2/*/test.txt
-  "$data"/dmaste/*/{dev,test}.txt "$data/dmaste/fashion/train.txt"
+  "$data"/{dmaste,unseen}/*/{dev,test}.txt "$data/dmaste/fashion/train.txt"
 )
 list() { python -c 'import json, sys; print(json.dumps(sys.argv[1:]))' "$@"; }
 

@@ -4,14 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recipe import conventions
-from recipe.data import sentences
+from recipe.data import is_kept_from_training, sentences
 from span_aste_allennlp.formats import read_texts
 from span_aste_allennlp.records import Record
-
-
-def is_kept_from_training(review: Record) -> bool:
-    """Every fifth Zomato review is left for measuring."""
-    return int(review["id"]) % 5 == 0
 
 
 def rated_reviews(data: Path) -> Iterator[tuple[str, str]]:

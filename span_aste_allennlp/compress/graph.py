@@ -53,7 +53,8 @@ def to_onnx(network: Any, example: Arrays) -> onnx.ModelProto:
     )
     # Torch's own attention exports with more copies, and a search for NaN.
     network.encoder.transformer.set_attn_implementation("eager")
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for chatty in ("torch.onnx", "onnx_ir"):
+        logging.getLogger(chatty).setLevel(logging.ERROR)
     with torch.no_grad(), warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
         warnings.simplefilter("ignore")  # all are about torch's own internals
         program = torch.onnx.export(
