@@ -5,9 +5,11 @@ import sys
 
 import pytest
 
-from benchmarks import ready
+from benchmarks import hearing, ready
 from span_aste_allennlp import Extractor
 from span_aste_allennlp.extractor import READY_MODEL
+from span_aste_allennlp.formats import read_texts
+from span_aste_allennlp.records import ROLES
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +23,7 @@ def found(model, fixtures):
     rows = map(json.loads, (fixtures / "hard_texts.jsonl").read_bytes().splitlines())
     return {
         record["id"]: [
-            f"{t['target']['text']}/{t['opinion']['text']}/{t['sentiment'][:3]}".lower()
+            "/".join([*(t[r]["text"] if t[r] else "-" for r in ROLES), t["sentiment"][:3]]).lower()
             for t in record["triplets"]
         ]
         for record in model.extract(rows)
@@ -67,6 +69,33 @@ def test_negations_are_read_with_either_apostrophe(found):
     assert [triplet.replace("’", "'") for triplet in curly] == straight
 
 
+def test_it_reads_most_plain_texts_rightly(model):
+    assert len(hearing.misread(model)) <= 32 - 27
+
+
+def test_a_complaint_with_no_target_has_a_category_and_its_sentence(model):
+    (record,) = model.extract("Cold soup. We waited an hour.", categories="restaurants")
+    assert [(t["sentiment"], t["category"], t["sentence"]) for t in record["triplets"]] == [
+        ("negative", "food", {"start": 0, "end": 10}),
+        ("negative", "service", {"start": 11, "end": 29}),
+    ]
+    assert record["triplets"][1]["target"] is None
+
+
+def test_options_change_only_what_they_name(model, fixtures):
+    reviews = [record for record, _ in read_texts(fixtures / "reviews/restaurants.csv")]
+
+    def triplets(**options):
+        return [t for record in model.extract(reviews, **options) for t in record["triplets"]]
+
+    plain, sorted_out = triplets(), triplets(categories=["wine", "staff: waiter"])
+    assert {t.pop("category") for t in sorted_out} == {"wine", "staff", "other"}
+    assert sorted_out == plain
+    assert not all(t["target"] and t["opinion"] for t in plain)
+    assert all(t["target"] and t["opinion"] for t in triplets(explicit_only=True))
+    assert len(triplets(threshold=0.1)) > len(plain) > len(triplets(threshold=0.8))
+
+
 def test_it_fits_in_30_megabytes():
     assert sum(path.stat().st_size for path in READY_MODEL.iterdir()) <= 30_000_000
 
@@ -87,6 +116,7 @@ def test_shuffling_changes_nothing(model, fixtures):
 def test_the_model_card_gives_its_scores(model, data_dir, fixtures):
     card = (fixtures.parent / "docs/model.md").read_text(encoding="utf-8")
     stated = dict(re.findall(r"^\| (.+) \| ([\d.]+) \|$", card, re.MULTILINE))
-    for name, value in ready.scores(model, data_dir).items():
+    measured = ready.scores(model, data_dir) | hearing.unseen(model, data_dir, "test")
+    for name, value in measured.items():
         # Processors round a few toss-ups differently.
         assert value == pytest.approx(float(stated[name]), abs=0.8), name

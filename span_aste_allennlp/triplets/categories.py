@@ -14,8 +14,7 @@ OTHER = "other"
 MAX_CATEGORIES = 1000
 _LONGEST_LINE = 2000
 _MOST_WORDS = 128
-# Both were chosen on dev data.
-_PLAIN_WEIGHT, _OTHER_MARGIN = 0.7, 0.0
+_PLAIN_WEIGHT = 0.7  # beside the trained match; chosen on dev data
 
 
 class Category(NamedTuple):
@@ -76,7 +75,7 @@ class EncodedCategories:
 
     def of_pair(self, outputs: Arrays, pair: int) -> str:
         trained = self._trained.scores(outputs["pair_topics"][pair])
-        if trained.max() <= outputs["other_score"][0] - _OTHER_MARGIN:
+        if trained.max() <= outputs["other_score"][0]:
             return self._names[-1]
         plain = self._plain.scores(outputs["plain_topics"][pair])
         return self._names[(trained + _PLAIN_WEIGHT * plain).argmax()]

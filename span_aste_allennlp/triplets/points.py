@@ -36,9 +36,11 @@ class PointDecoder(TripletDecoder):
     A point's log-odds are a weighted sum of those of its total and of its sentence's score for the
     sentiment. The likeliest point of a sentiment has `first_weights` and any other has
     `later_weights`, each with a constant last. `offsets` adds a constant by sentiment.
+
+    Without a `threshold`, each sentiment has its own in `thresholds`, or else a half.
     """
 
-    threshold: float | None = 0.5
+    thresholds: dict[str, float] | None = None
     first_weights: tuple[float, float, float] = (0.5, 0.5, 0.0)
     later_weights: tuple[float, float, float] = (1.0, 0.0, 0.0)
     offsets: dict[str, float] | None = None
@@ -46,10 +48,15 @@ class PointDecoder(TripletDecoder):
     def choose(self, outputs: Arrays, sentiments: Sequence[str]) -> list[Choice]:
         choices = []
         for pair, sentiment, is_first, own, sentence in self.points(outputs):
-            confidence = self.confidence(sentiments[sentiment], is_first, own, sentence)
-            if confidence > (self.threshold or 0):
+            name = sentiments[sentiment]
+            confidence = self.confidence(name, is_first, own, sentence)
+            if confidence > self._bar(name):
                 choices.append((pair, sentiment, confidence))
         return sorted(choices, key=lambda choice: -choice[2])
+
+    def _bar(self, sentiment: str) -> float:
+        own = (self.thresholds or {}).get(sentiment, 0.5)
+        return own if self.threshold is None else self.threshold
 
     def confidence(self, sentiment: str, is_first: bool, own: float, sentence: float) -> float:
         a, b, constant = self.first_weights if is_first else self.later_weights

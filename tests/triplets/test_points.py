@@ -81,6 +81,12 @@ def test_a_threshold_below_the_models_own_gives_more(decoder):
     assert [len(found(outputs, decoder, bar)) for bar in (0.7, 0.2, None)] == [0, 2, 1]
 
 
+def test_a_sentiment_has_its_own_threshold_until_a_user_gives_one():
+    decoder = PointDecoder(thresholds={"bad": 0.25}, first_weights=(1, 0, 0))
+    outputs = outputs_for({("soup", "cold"): 0.3})
+    assert [len(found(outputs, decoder, bar)) for bar in (None, 0.4)] == [1, 0]
+
+
 def test_explicit_only_lets_a_named_pair_win_over_its_implicit_twin():
     outputs = outputs_for({(None, "cold"): 0.9, ("soup", "cold"): 0.6, ("tea", None): 0.9})
     assert set(found(outputs, TripletDecoder(0.5))) == {(None, "cold"), ("tea", None)}
