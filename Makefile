@@ -1,8 +1,10 @@
 VERSION := $(shell cat .python-version)
 PYTHON ?= python$(VERSION)
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+# Compiling all of torch to bytecode would take longer than installing it.
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 DEMO := runs/demo
+SOURCES := .venv/pyvenv.cfg setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
 
 .PHONY: demo test test-rooms test-whole lint check-install gpu-check setup
 
@@ -13,13 +15,13 @@ setup: .venv/installed
 	  Python $(VERSION) is needed: install it from python.org or with `uv python install $(VERSION)`))
 	$(PYTHON) -m venv --clear .venv
 
-.venv/installed: .venv/pyvenv.cfg setup.cfg setup.py constraints.txt $(wildcard host/*.* host/added/*.py)
+.venv/installed: $(SOURCES)
 	$(INSTALL) '.[train]'
 	touch $@
 
-.venv/installed-dev: .venv/installed
+.venv/installed-dev: $(SOURCES)
 	$(INSTALL) '.[dev,export,serve,ray]'
-	touch $@
+	touch $@ .venv/installed
 
 demo: setup
 	$(BIN)/allennlp train training_configs/quickstart.jsonnet -s $(DEMO) --force
@@ -28,7 +30,7 @@ demo: setup
 
 # Two jobs at once, the longest first, keep both cores of a small machine busy.
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(MAKE) --no-print-directory --jobs 2 test-rooms lint check-install test-whole
+	OMP_NUM_THREADS=1 $(MAKE) --no-print-directory --jobs 2 test-rooms test-whole check-install lint
 
 test-rooms: .venv/installed-dev
 	$(BIN)/pytest --quiet --ignore-glob 'tests/test_*.py'
