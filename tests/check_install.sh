@@ -14,7 +14,6 @@ tar -C "$checkout" --exclude='./.*' --exclude=./build --exclude=./runs -cf - . |
 cd "$scratch"
 "$python" -m venv environment
 export PATH=$scratch/environment/bin:$PATH
-install() { pip install --quiet --constraint "$checkout/constraints.txt" "$@"; }
 names_extra() {
   local extra=$1 status=0
   shift
@@ -23,7 +22,8 @@ names_extra() {
     { echo "$* should name the $extra extra in one line"; cat refusal; exit 1; }
 }
 
-install ./*.whl
+# With no constraints, as the README has it, so that a missing upper bound shows.
+pip install --quiet ./*.whl
 megabytes=$(($(du -sk environment | cut -f1) * 1024 / 1000000))
 echo "The light install takes $megabytes MB."
 ((megabytes < 300))
@@ -45,7 +45,7 @@ names_extra serve span-aste serve
 names_extra ray span-aste batch found.jsonl -o results
 
 # Compiling all of torch to bytecode would take longer than the rest of this check.
-install --no-compile 'span_aste_allennlp[train]'
+pip install --quiet --no-compile --constraint "$checkout/constraints.txt" 'span_aste_allennlp[train]'
 pip check
 allennlp train training_configs/quickstart.jsonnet -s run -o '{"trainer.num_epochs": 4}'
 echo 'The pizza was delicious.' | span-aste extract - --model run/model.tar.gz | grep '"sentiment": "positive"'
