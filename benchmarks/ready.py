@@ -29,12 +29,9 @@ def metrics(extractor: Extractor, gold: list[Record], **options: Any) -> dict[st
     return {name: 100 * value for name, value in score(pipeline.task, pipeline.label(gold)).items()}
 
 
-def f1(extractor: Extractor, gold: list[Record], view: str = "aste") -> float:
-    return metrics(extractor, gold, explicit_only=True)[f"{view}_f1"]
-
-
 def benchmark_f1(extractor: Extractor, data: Path, name: str) -> float:
-    return f1(extractor, labelled(data / f"aste-v2/{name}/test_triplets.txt"))
+    gold = labelled(data / f"aste-v2/{name}/test_triplets.txt")
+    return metrics(extractor, gold, explicit_only=True)["aste_f1"]
 
 
 def invented_share(extractor: Extractor, gold: list[Record]) -> float:
